@@ -1,0 +1,25 @@
+"""Every failure that Cingulum reports. Each message is one line that names the cause."""
+
+
+class Error(Exception):
+    """The root of all Cingulum's errors."""
+
+
+class InvalidInput(Error, ValueError):
+    """An argument, a setting or a file cannot be used as it is. Nothing was changed."""
+
+
+class NotFound(Error, LookupError):
+    """No memory, turn, session or operation has that id."""
+
+
+class StorageError(Error):
+    """The brain's files or database cannot be read or written."""
+
+
+class NewerFormat(StorageError):
+    """The brain was written by a later version of Cingulum."""
+
+
+class ModelUnavailable(Error):
+    """A model could not be fetched or loaded."""

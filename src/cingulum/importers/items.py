@@ -1,0 +1,57 @@
+"""What a reader of an outside format yields."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from cingulum.records import About, Kind, Memory, Problem, State, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something belongs: a scope by name, or the project of a working folder or git remote."""
+
+    folder: str | None = None
+    remote: str | None = None
+    scope: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """A session's header. Yielded alone, it gives a title to turns that came before."""
+
+    id: str
+    source: str
+    title: str = ""
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """One turn. Its `key` is always set, and is the same when a grown file is read again.
+
+    `id` and `state` are set only by Cingulum's own export.
+    """
+
+    conversation: Conversation
+    turn: Turn
+    line: int | None = None
+    id: str | None = None
+    state: State = "current"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A memory to be. `key` is the same whenever the same note is read again."""
+
+    key: str
+    title: str
+    body: str = ""
+    kind: Kind | None = None
+    about: About | None = None
+    at: datetime | None = None
+    place: Place = Place()
+    line: int | None = None
+
+
+# A Memory is one of Cingulum's own, from an export, with its id and dates.
+Item = Conversation | Said | Note | Memory | Problem

@@ -1,0 +1,226 @@
+"""The plain values that cross Cingulum's interface."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+Kind = Literal["fact", "event", "procedure", "rule", "decision", "status", "scar"]
+About = Literal["user", "workstyle", "project", "reference"]
+Origin = Literal["person", "agent", "extractor", "dream", "import", "peer"]
+Standing = Literal["quarantined", "unreviewed", "corroborated", "verified"]
+State = Literal["current", "outdated", "forgotten"]
+Label = Literal["solid", "reconstruction", "guess", "quote"]
+Outcome = Literal["stored", "duplicate", "replaced", "quarantined"]
+Within = Literal["all", "memories", "turns"]
+
+MAX_TITLE_CHARACTERS = 500
+MAX_BODY_BYTES = 100_000
+MAX_REQUEST_BYTES = 8_000_000
+MAX_NESTING = 100
+MAX_SCOPE_DEPTH = 16
+MAX_NAME_CHARACTERS = 500
+
+SHORT_ID_CHARACTERS = 9
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A tool that the speaker invoked. `input` is its arguments as text, usually JSON."""
+
+    name: str
+    input: str = ""
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    """What a tool gave back. `call` is the id of the call that it answers."""
+
+    output: str
+    ok: bool = True
+    call: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One message. `speaker` is "user", "assistant", "tool", "system" or a person's name.
+
+    A turn with a `key` is stored once in its session, however often it is recorded.
+    """
+
+    speaker: str
+    text: str = ""
+    at: datetime | None = None
+    thinking: str = ""
+    tool_calls: Sequence[ToolCall] = ()
+    tool_results: Sequence[ToolResult] = ()
+    key: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredTurn:
+    """A turn on the shelf. `position` counts from 0 within its session."""
+
+    id: str
+    session: str
+    position: int
+    scope: str
+    state: State
+    speaker: str
+    text: str
+    at: datetime
+    thinking: str = ""
+    tool_calls: Sequence[ToolCall] = ()
+    tool_results: Sequence[ToolResult] = ()
+    key: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Session:
+    """One conversation on the shelf. `turns` is how many it holds."""
+
+    id: str
+    title: str
+    scope: str
+    source: str
+    started_at: datetime
+    ended_at: datetime
+    turns: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory:
+    """One chosen fact. It was true from `at` to `until`, and entered the brain at `written_at`."""
+
+    id: str
+    title: str
+    body: str = ""
+    kind: Kind
+    about: About
+    origin: Origin
+    standing: Standing
+    state: State = "current"
+    scope: str = ""
+    at: datetime
+    written_at: datetime
+    until: datetime | None = None
+    replaced_by: str | None = None
+    version: int = 1
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.body}" if self.body else self.title
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Version:
+    """A memory as one operation left it."""
+
+    memory: Memory
+    action: str
+    actor: str
+    at: datetime
+    operation: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Saved:
+    """What `remember` did. `redacted` names the kind of each secret that was taken out."""
+
+    id: str
+    outcome: Outcome
+    operation: str | None
+    redacted: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Undone:
+    """What `undo` took back. `skipped` are the ids that had changed since, and were left alone."""
+
+    operation: str
+    action: str
+    restored: int
+    skipped: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Erased:
+    """What `erase` removed, and the places that it cannot reach."""
+
+    ids: Sequence[str]
+    out_of_reach: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    """One memory or one turn. `why` maps each signal to its share of `score`."""
+
+    id: str
+    text: str
+    label: Label
+    at: datetime
+    scope: str
+    score: float
+    why: Mapping[str, float]
+    session: str | None = None
+    speaker: str | None = None
+    kind: Kind | None = None
+    outdated: bool = False
+    newer: str | None = None
+    excerpt: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Found:
+    """The answer to a recall. `degraded` says, in sentences, what it had to do without."""
+
+    hits: Sequence[Hit]
+    degraded: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A record that could not be imported. `line` counts from 1, and is None for a whole file."""
+
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Imported:
+    """What an import added. `known` counts the records that the brain already had, or had erased."""
+
+    files: int = 0
+    unchanged_files: int = 0
+    sessions: int = 0
+    turns: int = 0
+    memories: int = 0
+    known: int = 0
+    redacted: int = 0
+    scopes: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    problem_count: int = 0
+    operation: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    """What a brain holds, and what is not working at full strength."""
+
+    path: str
+    format: int
+    scope: str
+    memories: int
+    outdated: int
+    forgotten: int
+    sessions: int
+    turns: int
+    scopes: Mapping[str, int]
+    embedder: str | None
+    awaiting_vectors: int
+    degraded: Sequence[str]
