@@ -1,0 +1,58 @@
+"""The shelf.jsonl of Cingulum's own export."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, get_args
+
+from cingulum.files.export import SHELF_MARK
+from cingulum.importers.items import Conversation, Item, Place, Said
+from cingulum.importers.limits import BadRecord
+from cingulum.importers.reading import Format, Reading, Record
+from cingulum.importers.times import aware
+from cingulum.importers.values import as_dict, as_list, first_text, require_dict
+from cingulum.records import State, ToolCall, ToolResult, Turn
+
+
+class Shelf(Format):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self._conversation = Conversation("", "")
+
+    @staticmethod
+    def recognises(value: Any) -> bool:
+        return as_dict(value).get(SHELF_MARK) in ("session", "turn")
+
+    def read(self, record: Record) -> Iterator[Item]:
+        fields = require_dict(record.value)
+        name, place = first_text(fields, "id"), Place(scope=first_text(fields, "scope"))
+        if not self.recognises(fields) or not name:
+            raise BadRecord("the record is not a session or a turn with an id")
+        if fields[SHELF_MARK] == "session":
+            self._conversation = Conversation(name, first_text(fields, "source"), first_text(fields, "title"), place)
+            return
+        session, state = first_text(fields, "session"), fields.get("state")
+        if not session or not first_text(fields, "speaker") or state not in get_args(State):
+            raise BadRecord("the turn lacks its session, its speaker or its state")
+        conversation = self._conversation if self._conversation.id == session else Conversation(session, "cingulum")
+        yield Said(replace(conversation, place=place), _turn(fields), record.line, name, fields["state"])
+
+
+def _turn(fields: Mapping[str, Any]) -> Turn:
+    try:
+        at = aware(datetime.fromisoformat(first_text(fields, "at")))
+    except (ValueError, OverflowError):
+        raise BadRecord("the turn has no valid time") from None
+    calls, results = (map(as_dict, as_list(fields.get(name))) for name in ("tool_calls", "tool_results"))
+    return Turn(
+        speaker=first_text(fields, "speaker"),
+        text=first_text(fields, "text"),
+        at=at,
+        thinking=first_text(fields, "thinking"),
+        tool_calls=tuple(ToolCall(*(first_text(call, name) for name in ("name", "input", "id"))) for call in calls),
+        tool_results=tuple(
+            ToolResult(first_text(result, "output"), bool(result.get("ok", True)), first_text(result, "call"))
+            for result in results
+        ),
+        key=first_text(fields, "key", "id"),
+    )

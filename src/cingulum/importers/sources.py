@@ -1,0 +1,132 @@
+"""Finds what can be imported from a file, a folder or a zip."""
+
+import os
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import zstandard
+
+from cingulum.errors import InvalidInput
+from cingulum.importers import entries, selection
+from cingulum.importers.detect import read_items
+from cingulum.importers.entries import Entry
+from cingulum.importers.items import Item
+from cingulum.importers.limits import EXPANDS_TOO_FAR, BadFile, Unrecognised, expands_too_far
+from cingulum.importers.reading import Reading
+from cingulum.importers.times import Clock, DateOrder
+from cingulum.records import Problem
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, sqlite3.Error)
+_READ_FAILURES = (BadFile, OSError, UnicodeError, *_DAMAGE)
+
+OpenZip = Callable[[Path], zipfile.ZipFile]
+
+
+class Source:
+    """One file to import. `stamp` changes when its content does, and `bytes_read` follows `read`."""
+
+    def __init__(self, entry: Entry, *, dates: DateOrder | None, named: bool) -> None:
+        self.name = str(entry.path).encode(errors="replace").decode()
+        self.size = entry.size
+        # Rows that were refused as ambiguous must be read again once the order is given.
+        self.stamp = f"{entry.stamp}:{dates}" if dates else entry.stamp
+        self.bytes_read = 0
+        self._entry, self._dates, self._named = entry, dates, named
+
+    def read(self) -> Iterator[Item]:
+        """Everything in the file, in order. What cannot be read comes as a Problem."""
+        self.bytes_read = 0
+        clock = Clock(self._dates, survey=self._survey_dates)
+        try:
+            yield from read_items(Reading(self._entry, self.name, clock, self._named, self._advance))
+        except Unrecognised as error:
+            if self._named or not selection.is_side_file(self._entry.path):
+                yield Problem(self.name, None, str(error))
+        except _READ_FAILURES as error:
+            yield Problem(self.name, None, _cause(error))
+        self.bytes_read = self.size
+
+    def _advance(self, position: int) -> None:
+        self.bytes_read = max(self.bytes_read, min(position, self.size))
+
+    def _survey_dates(self) -> set[DateOrder]:
+        """Read the file once more, only to learn in which order its other dates are written."""
+        clock = Clock("day-first")
+        for _ in read_items(Reading(self._entry, self.name, clock)):
+            pass
+        return clock.orders_seen
+
+
+def scan(path: Path, *, dates: DateOrder | None = None) -> list[Source]:
+    """List the files to import, in a stable order. Nothing is unpacked to disk."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve would also follow links, and lose the name given)
+    # Listing a zip is slow, so the one being read stays open for as long as its sources live.
+    open_zip: OpenZip = lru_cache(maxsize=1)(lambda archive: zipfile.ZipFile(archive))
+    named = False
+    try:
+        if path.is_dir():
+            found = list(_walk(path, open_zip))
+        elif not path.exists():
+            raise InvalidInput(f"{path} does not exist")
+        elif not path.is_file():
+            raise InvalidInput(f"{path} is not a regular file or a folder")
+        elif _is_zip(path):
+            found = _members(path, open_zip)
+        else:
+            found, named = [entries.on_disk(path)], True
+    except _READ_FAILURES as error:
+        raise InvalidInput(f"{path}: {_cause(error)}") from error
+    if not found:
+        hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""
+        raise InvalidInput(f"{path} holds nothing to import: no JSON, JSON Lines, CSV, Markdown or text file{hint}")
+    return [Source(entry, dates=dates, named=named) for entry in found]
+
+
+def _walk(root: Path, open_zip: OpenZip) -> Iterator[Entry]:
+    visited = {root.resolve()}
+    waiting = sorted(root.iterdir(), reverse=True)
+    while waiting:
+        path = waiting.pop()
+        try:
+            if path.is_dir():
+                if selection.wants_folder(path) and path.resolve() not in visited:
+                    visited.add(path.resolve())
+                    waiting += sorted(path.iterdir(), reverse=True)
+            elif selection.wants_file(path) and path.is_file():
+                yield from _members(path, open_zip) if path.suffix.lower() == ".zip" else [entries.on_disk(path)]
+        except _READ_FAILURES as error:
+            yield entries.unreadable(path, _cause(error))
+
+
+def _is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\3\4", b"PK\5\6") or path.suffix.lower() == ".zip"
+
+
+def _members(archive: Path, open_zip: OpenZip) -> list[Entry]:
+    with zipfile.ZipFile(archive) as listing:
+        wanted = [member for member in listing.infolist() if _wants_member(member)]
+    # A single member that expands too far is refused when it is read. This catches many that do so together.
+    modest = (member for member in wanted if not expands_too_far(member.compress_size, member.file_size))
+    if expands_too_far(archive.stat().st_size, sum(member.file_size for member in modest)):
+        raise BadFile(EXPANDS_TOO_FAR)
+    return [entries.in_zip(archive, member, open_zip) for member in sorted(wanted, key=entries.member_path)]
+
+
+def _wants_member(member: zipfile.ZipInfo) -> bool:
+    path = entries.member_path(member)
+    return selection.wants_file(path) and all(map(selection.wants_folder, path.parents)) and not member.is_dir()
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, BadFile):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"cannot be read: {error.strerror}"
+    if isinstance(error, sqlite3.Error):
+        return f"the database cannot be read ({getattr(error, 'sqlite_errorname', 'damaged')})"
+    return "is damaged or cut short, or is not the kind of archive that it seems to be"
