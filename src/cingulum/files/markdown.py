@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from cingulum.errors import InvalidInput
 from cingulum.records import MAX_BODY_BYTES, MAX_TITLE_CHARACTERS, About, Kind, Memory, Origin, Standing, State
@@ -45,7 +46,9 @@ def render(memory: Memory) -> str:
         fields["exact_body"] = memory.body
     yaml, front = YAML(), io.StringIO()
     yaml.width = 2**31
-    yaml.dump(fields, front)
+    # Only double quotes carry every control character and kind of line break unchanged.
+    unusual = {name: value for name, value in fields.items() if isinstance(value, str) and not value.isprintable()}
+    yaml.dump(fields | {name: DoubleQuotedScalarString(value) for name, value in unusual.items()}, front)
     body = f"\n{_tidy(memory.body)}\n" if memory.body else ""
     return f"---\n{front.getvalue()}---\n# {one_line(memory.title)}\n{body}"
 

@@ -18,7 +18,7 @@ _GENERIC_LISTS = ("data", "items", "records", "rows", "results")
 RECORD_LISTS = ("conversations", "sessions", "chats", "threads", "memories", "entities", "relations", *_GENERIC_LISTS)
 
 _OPENING_CHARACTERS = 16_384
-_KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
+_KEY = re.compile(r'"([\w-]{1,80})"\s*:')
 _NEXT_OBJECT = re.compile(r",\s{0,100}(?=\{)")
 
 
@@ -99,9 +99,9 @@ def _array(scanner: Scanner, reading: Reading) -> Iterator[Record | Problem]:
         try:
             value = scanner.value()
         except BadRecord as error:
-            yield reading.problem(line, str(error))
-            reported = True
             _skip_element(scanner, known_keys)
+            yield reading.problem(line, str(error) if scanner.peek() else f"{error}; no later record was found")
+            reported = True
         else:
             known_keys, reported = set(as_dict(value)) or known_keys, False
             yield Record(value, line)

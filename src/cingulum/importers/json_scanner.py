@@ -11,8 +11,8 @@ _CHUNK = 131_072
 # No token other than a string, and no pattern that is searched for, is longer than this.
 _MARGIN = 256
 _DECODER = json.JSONDecoder(strict=False)
-# Also passes byte-order marks, which joined files have in the middle, and comments between records.
-_BLANK = re.compile(r"(?:[\s\ufeff\x1a\x1e]+|//[^\n]*\n)*+")
+# Also passes byte-order marks, which joined files have in the middle, comments, and a chat's code fences.
+_BLANK = re.compile(r"(?:[\s\ufeff\x1a\x1e]+|//[^\n]*\n|```\w*)*+")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"the record is nested deeper than the limit of {MAX_NESTING} levels"

@@ -44,7 +44,7 @@ def table_records(reading: Reading, header: Header) -> Iterator[Record | Problem
         for line, cells in _rows(lines(text), header):
             if cells is None:
                 yield reading.problem(line, "a quotation mark in this row is not closed or not doubled")
-            elif not "".join(cells).strip() or _names(cells) == header.names:
+            elif "".join(cells).strip() in ("", "```") or _names(cells) == header.names:
                 continue
             elif not "".join(cells[width:]).strip():
                 yield Record(dict(zip(header.names, cells, strict=False)), line)

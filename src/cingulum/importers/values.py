@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -48,7 +49,7 @@ def first_text(fields: Mapping[str, Any], *names: str) -> str:
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """One spelling for `Created At`, `created_at`, `createdAt` and `Created at (UTC)`."""
-    return re.sub(r"\([^()]*\)|[\W_]", "", name[:100]).lower()
+    return re.sub(r"\([^()]*\)|[\W_]", "", unicodedata.normalize("NFKC", name[:100])).lower()
 
 
 def plain_fields(value: object) -> dict[str, Any]:

@@ -79,7 +79,7 @@ class PlainChat(Format):
 
     def _conversation(self, fields: dict[str, Any], messages: object, line: int) -> Iterator[Item]:
         started = yield from self.reading.time(_time_of(fields), line)
-        name = self.session_of(fields) or first_text(fields, "id", "uuid")
+        name = self.session_of(fields) or first_text(fields, "id", "uuid").strip()
         transcript = self._transcript(name, fields, first_text(fields, "title", "name", "subject"), started)
         yield from self.reading.each(_flat(messages, line), lambda message: self._message(transcript, message, fields))
         yield from transcript.release()
