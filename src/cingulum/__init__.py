@@ -1,0 +1,42 @@
+"""Cingulum: a brain for LLM agents. Start with `cingulum.open`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat, NotFound, StorageError
+
+if TYPE_CHECKING:
+    from cingulum.brain import Brain, open
+    from cingulum.records import Embedder, Found, Hit, Memory, Saved, Session, StoredTurn, ToolCall, ToolResult, Turn
+
+__all__ = [
+    "Brain",
+    "Embedder",
+    "Error",
+    "Found",
+    "Hit",
+    "InvalidInput",
+    "Memory",
+    "ModelUnavailable",
+    "NewerFormat",
+    "NotFound",
+    "Saved",
+    "Session",
+    "StorageError",
+    "StoredTurn",
+    "ToolCall",
+    "ToolResult",
+    "Turn",
+    "open",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Deferred, so that importing any part of the package does not load the database and the models.
+    if name not in __all__:
+        raise AttributeError(f"module 'cingulum' has no attribute {name!r}")
+    return getattr(import_module("cingulum.brain" if name in ("Brain", "open") else "cingulum.records"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

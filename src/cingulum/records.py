@@ -1,9 +1,13 @@
 """The plain values that cross Cingulum's interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Kind = Literal["fact", "event", "procedure", "rule", "decision", "status", "scar"]
 About = Literal["user", "workstyle", "project", "reference"]
@@ -13,6 +17,8 @@ State = Literal["current", "outdated", "forgotten"]
 Label = Literal["solid", "reconstruction", "guess", "quote"]
 Outcome = Literal["stored", "duplicate", "replaced", "quarantined"]
 Within = Literal["all", "memories", "turns"]
+# Told the name of a stage, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], object]
 
 MAX_TITLE_CHARACTERS = 500
 MAX_BODY_BYTES = 100_000
@@ -22,6 +28,15 @@ MAX_SCOPE_DEPTH = 16
 MAX_NAME_CHARACTERS = 500
 
 SHORT_ID_CHARACTERS = 9
+
+
+class Embedder(Protocol):
+    """Turns texts into vectors, one row each. `name` must change whenever the vectors would."""
+
+    @property
+    def name(self) -> str: ...
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> "NDArray[np.float32]": ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +90,18 @@ class StoredTurn:
     tool_results: Sequence[ToolResult] = ()
     key: str | None = None
 
+    @property
+    def details(self) -> str:
+        """All that the turn holds besides what was said."""
+        calls = [f"{call.name} {call.input}" for call in self.tool_calls]
+        return "\n".join(filter(None, [self.thinking, *calls, *(result.output for result in self.tool_results)]))
+
+
+class Recorded(list[str]):
+    """The ids of the turns that `record` was given, in order."""
+
+    operation: str | None = None
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Session:
@@ -87,6 +114,15 @@ class Session:
     started_at: datetime
     ended_at: datetime
     turns: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Transcript:
+    """A stretch of one session. `next` is the position to read on from, or None at the end."""
+
+    session: Session
+    turns: Sequence[StoredTurn]
+    next: int | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -130,6 +166,7 @@ class Saved:
 
     id: str
     outcome: Outcome
+    scope: str
     operation: str | None
     redacted: Sequence[str] = ()
 
@@ -138,7 +175,8 @@ class Saved:
 class Undone:
     """What `undo` took back. `skipped` are the ids that had changed since, and were left alone."""
 
-    operation: str
+    operation: str | None
+    undid: str
     action: str
     restored: int
     skipped: Sequence[str] = ()
@@ -146,9 +184,10 @@ class Undone:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Erased:
-    """What `erase` removed, and the places that it cannot reach."""
+    """What `erase` removed, the turns that still quote an erased memory, and the places that it cannot reach."""
 
     ids: Sequence[str]
+    quoted_by: Sequence[str]
     out_of_reach: Sequence[str]
 
 
@@ -206,6 +245,13 @@ class Imported:
     problems: list[Problem] = field(default_factory=list)
     problem_count: int = 0
     operation: str | None = None
+    degraded: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    memories: int
+    turns: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

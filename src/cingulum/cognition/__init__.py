@@ -1,0 +1,1 @@
+"""Pure rules: values and a time go in, values come out."""

@@ -1,0 +1,1 @@
+"""The derived, disposable index: columns, words and vectors, each following the record's feed."""

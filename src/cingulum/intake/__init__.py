@@ -1,0 +1,1 @@
+"""The write gate: everything that enters the record passes through here."""

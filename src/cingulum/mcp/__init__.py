@@ -1,0 +1,1 @@
+"""The brain as tools for an agent."""

@@ -1,0 +1,1 @@
+"""Find, rank, label and pack what answers a query."""

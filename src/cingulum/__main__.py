@@ -1,0 +1,3 @@
+from cingulum.cli import main
+
+main()

@@ -1,0 +1,92 @@
+"""What the commands share: options, opening the brain, and printing."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cingulum.display.text import harmless
+from cingulum.errors import InvalidInput
+from cingulum.records import Origin, Progress
+
+if TYPE_CHECKING:
+    from cingulum.brain import Brain
+
+BrainOption = Annotated[
+    str | None, typer.Option("--brain", metavar="FOLDER", help="The brain. Default: CINGULUM_HOME, or the data folder.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ScopeOption = Annotated[
+    str | None, typer.Option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
+]
+AllScopesOption = Annotated[bool, typer.Option("--all-scopes", "-a", help="Look in every project.")]
+
+
+def origin() -> Origin:
+    """Only a person at a terminal certifies what they type."""
+    return "person" if sys.stdin and sys.stdin.isatty() else "agent"
+
+
+def open_brain(folder: str | None) -> "Brain":
+    from cingulum.brain import open
+
+    return open(folder, project=Path.cwd(), actor=origin())
+
+
+def moment(text: str | None, option: str) -> datetime | None:
+    try:
+        return None if text is None else datetime.fromisoformat(text)
+    except ValueError as error:
+        raise InvalidInput(f"{option} takes a date such as 2025-03-31 or 2025-03-31T14:00, not {text!r}") from error
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return value.isoformat()
+
+
+def show(result: object, text: str, as_json: bool) -> None:
+    print(json.dumps(result, default=_plain) if as_json else harmless(text))
+
+
+def note(*lines: object) -> None:
+    for line in lines:
+        print(harmless(str(line)), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    note(f"cingulum: {' '.join(message.split())}")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each stage at a terminal; elsewhere, a line for each tenth of a long one."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    stages: dict[str, progress.TaskID] = {}
+    tenths: dict[str, int] = {}
+    with progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage)
+            bars.update(stages[stage], completed=done, total=total)
+            tenth = 10 * done // max(total, 1)
+            if (
+                not console.is_terminal
+                and tenth > tenths.get(stage, 0)
+                and (bars.tasks[stages[stage]].elapsed or 0) > 2
+            ):
+                tenths[stage] = tenth
+                note(f"{stage}: {10 * tenth}%")
+
+        yield report

@@ -1,0 +1,95 @@
+"""import, export and erase."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cingulum.cli.common import BrainOption, JsonOption, note, open_brain, origin, progress_bars, show
+from cingulum.display.text import plural, scope_name, short
+from cingulum.errors import InvalidInput
+from cingulum.records import Imported
+
+app = typer.Typer()
+
+
+def _summary(report: Imported) -> str:
+    added = f"{plural(report.turns, 'turn')} in {plural(report.sessions, 'session')}"
+    lines = [f"Imported {added}, and {plural(report.memories, 'memory')}."]
+    if report.known or report.unchanged_files:
+        known = {"record": report.known, "unchanged file": report.unchanged_files}
+        lines.append(f"Already known: {' and '.join(plural(count, noun) for noun, count in known.items() if count)}.")
+    if report.turns:
+        lines.append("Conversations are kept word for word, with tool calls and thinking, on this machine.")
+    if report.redacted:
+        lines.append(f"Redacted {plural(report.redacted, 'secret')}.")
+    if any(report.scopes):
+        lines.append(f"Scopes: {', '.join(map(scope_name, report.scopes))}.")
+        lines.append("A project's items are recalled inside its folder, or anywhere with --all-scopes.")
+    if report.problem_count:
+        lines.append(f"Could not read {plural(report.problem_count, 'record')}.")
+    return "\n".join(lines)
+
+
+@app.command("import")
+def import_(
+    path: Annotated[Path, typer.Argument(help="A file, a folder or a zip. Its format is detected.")],
+    scope: Annotated[str | None, typer.Option(help="Put it all here, not in each conversation's project.")] = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 01/02/2025.")] = None,
+    trust: Annotated[bool, typer.Option("--trust", help="Keep the verified marks of an exported brain.")] = False,
+    brain: BrainOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Import conversations and notes. Run it again to resume, or to add what is new."""
+    if trust and origin() != "person":
+        raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
+    with open_brain(brain) as opened, progress_bars() as progress:
+        report = opened.import_from(path, scope=scope, dates=dates, trust=trust, progress=progress)
+    note(*report.problems, *report.degraded)
+    failed = report.problem_count and not (report.turns or report.memories or report.known or report.unchanged_files)
+    if as_json or not failed:
+        show(report, _summary(report), as_json)
+    if failed:
+        raise typer.Exit(1)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    brain: BrainOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write memories as Markdown and conversations as JSON Lines."""
+    with open_brain(brain) as opened:
+        written = opened.export(folder)
+    show(
+        written, f"Wrote {plural(written.memories, 'memory')} and {plural(written.turns, 'turn')} to {folder}.", as_json
+    )
+
+
+@app.command()
+def erase(
+    ids: Annotated[list[str], typer.Argument(help="Memories, turns or sessions.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    with_turns: Annotated[bool, typer.Option("--with-turns", help="Also erase the turns that quote it.")] = False,
+    brain: BrainOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Remove something from every file of the brain, for good."""
+    asking = not yes
+    if asking and origin() != "person":
+        raise InvalidInput("erase cannot be undone, and there is no terminal to ask at; add --yes")
+    with open_brain(brain) as opened:
+        if asking and not typer.confirm(f"Erase {', '.join(ids)} for good?", err=True):
+            raise InvalidInput("nothing was erased")
+        erased = opened.erase(*ids)
+        offer = f"It is quoted in {plural(len(erased.quoted_by), 'turn')} on the shelf. Erase that too?"
+        if erased.quoted_by and (with_turns or (asking and typer.confirm(offer, err=True))):
+            erased = replace(erased, ids=[*erased.ids, *opened.erase(*erased.quoted_by).ids], quoted_by=[])
+    lines = [f"Erased {plural(len(erased.ids), 'item')}. Out of reach: {'; '.join(erased.out_of_reach)}."]
+    if erased.quoted_by:
+        lines.append(
+            f"Still quoted on the shelf. To remove that: cingulum erase {' '.join(map(short, erased.quoted_by))}"
+        )
+    show(erased, "\n".join(lines), as_json)

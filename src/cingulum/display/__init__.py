@@ -1,0 +1,1 @@
+"""Records as short plain text, for the terminal and for models alike."""

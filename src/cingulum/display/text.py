@@ -1,0 +1,125 @@
+"""One line of labels, then the content: output is little more than what was stored."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from cingulum.records import SHORT_ID_CHARACTERS, Found, Hit, Memory, Saved, Session, Status, StoredTurn, Version
+
+# Escape codes and direction overrides in stored text could redraw a terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def short(id: str) -> str:
+    return id[:SHORT_ID_CHARACTERS]
+
+
+def day(at: datetime) -> str:
+    return at.astimezone().date().isoformat()
+
+
+def minute(at: datetime) -> str:
+    return f"{day(at)} {at.astimezone():%H:%M}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
+
+
+def scope_name(scope: str) -> str:
+    return scope or "global"
+
+
+def _indented(text: str) -> str:
+    """Stored lines never start at the margin, so they cannot pass for a hit of their own."""
+    return "\n  ".join(line for line in text.splitlines() if line.strip())
+
+
+def hit(found: Hit, *, scope: bool = False, explain: bool = False) -> str:
+    labels = [found.label, day(found.at)]
+    if scope:
+        labels.append(f"in {scope_name(found.scope)}")
+    if found.outdated:
+        labels.append("outdated")
+    if found.newer:
+        labels.append(f"newer: {short(found.newer)}")
+    speaker = f"{found.speaker}: " if found.speaker else ""
+    line = f"{short(found.id)} [{', '.join(labels)}] {_indented(speaker + found.excerpt)}"
+    if explain:
+        shares = sorted(found.why.items(), key=lambda share: -abs(share[1]))
+        line += f"\n  score {found.score:.2f}: " + ", ".join(f"{name} {value:+.2f}" for name, value in shares)
+    return line
+
+
+def hits(found: Found, *, scope: bool = False, explain: bool = False) -> str:
+    return "\n".join(hit(each, scope=scope, explain=explain) for each in found.hits) or "Nothing found."
+
+
+def saved(result: Saved) -> str:
+    line = {
+        "stored": "Stored {id} in {scope}.",
+        "duplicate": "Already known as {id}.",
+        "replaced": "Stored {id} in {scope}; the memory that it replaces is now outdated.",
+        "quarantined": "Stored {id} in quarantine, where recall does not see it.",
+    }[result.outcome].format(
+        id=short(result.id), scope=f"the scope {result.scope}" if result.scope else "the global scope"
+    )
+    return f"{line} Redacted: {', '.join(sorted(set(result.redacted)))}." if result.redacted else line
+
+
+def memory_line(item: Memory, *, scope: bool = False) -> str:
+    labels = [item.kind, item.standing, day(item.at), *([] if item.state == "current" else [item.state])]
+    labels += [f"in {scope_name(item.scope)}"] if scope else []
+    return f"{short(item.id)} [{', '.join(labels)}] {item.title}"
+
+
+def memory(item: Memory, history: Sequence[Version]) -> str:
+    true = f"since {minute(item.at)}" if item.until is None else f"{minute(item.at)} to {minute(item.until)}"
+    state = f"{item.state}, replaced by {short(item.replaced_by)}" if item.replaced_by else item.state
+    lines = [
+        item.text,
+        "",
+        f"id       {item.id}",
+        f"kind     {item.kind}, about {item.about}, in {scope_name(item.scope)}",
+        f"trust    {item.standing}, origin {item.origin}",
+        f"state    {state}",
+        f"true     {true}",
+        "history",
+    ]
+    for version in history:
+        wording = "" if version.memory.text == item.text else f": {version.memory.title}"
+        done = f"{version.action} by {version.actor} ({short(version.operation)})"
+        lines.append(f"  {minute(version.at)} {done}, {version.memory.state}{wording}")
+    return "\n".join(lines)
+
+
+def session_line(item: Session) -> str:
+    about = f"{day(item.started_at)}, {plural(item.turns, 'turn')}, in {scope_name(item.scope)}"
+    return f"{item.id} [{about}] {' '.join(item.title.split())}".rstrip()
+
+
+def turn(item: StoredTurn, *, marked: bool = False) -> str:
+    parts = [f"(thinking) {item.thinking}"] if item.thinking else []
+    parts += [item.text] if item.text else []
+    parts += [f"(calls {call.name}) {call.input}" for call in item.tool_calls]
+    parts += [f"({'result' if result.ok else 'failed'}) {result.output}" for result in item.tool_results]
+    heading = f"{'> ' if marked else ''}{short(item.id)} [{minute(item.at)}] {item.speaker}:"
+    return "\n  ".join([heading, *"\n".join(parts).splitlines()])
+
+
+def status(state: Status) -> str:
+    scopes = ", ".join(f"{scope_name(scope)} ({count:,})" for scope, count in state.scopes.items())
+    waiting = f", {plural(state.awaiting_vectors, 'item')} to embed" if state.awaiting_vectors else ""
+    lines = [
+        f"brain     {state.path} (format {state.format})",
+        f"scope     {scope_name(state.scope)}",
+        f"memories  {state.memories:,} current, {state.outdated:,} outdated, {state.forgotten:,} forgotten",
+        f"shelf     {plural(state.turns, 'turn')} in {plural(state.sessions, 'session')}",
+        f"scopes    {scopes or 'none yet'}",
+        f"embedder  {state.embedder or 'off'}{waiting}",
+    ]
+    return "\n".join([*lines, *state.degraded])

@@ -1,0 +1,173 @@
+"""Take what the readers yield through the write gate, in short transactions that can be repeated safely."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import groupby
+
+from cingulum.cognition import scopes
+from cingulum.errors import InvalidInput
+from cingulum.importers.items import Conversation, Item, Note, Place, Said
+from cingulum.importers.sources import Source
+from cingulum.index.index import Index
+from cingulum.intake import gate, projects, remember
+from cingulum.records import MAX_TITLE_CHARACTERS, Imported, Memory, Problem, Progress
+from cingulum.store import catalogue, shelf
+from cingulum.store.rows import digest
+from cingulum.store.store import Store
+from cingulum.store.write import Operation, Write
+
+# Whichever comes first ends a transaction, which bounds both memory and the wait of other writers.
+BATCH_ITEMS = 500
+BATCH_CHARACTERS = 4_000_000
+MAX_LISTED_PROBLEMS = 1000
+
+
+class Importer:
+    """`scope` overrides every project. `trust` keeps the verified marks of an exported brain."""
+
+    def __init__(
+        self, store: Store, index: Index, actor: str, clock: Callable[[], datetime], scope: str | None, trust: bool
+    ) -> None:
+        self._store = store
+        self._index = index
+        self._operation = Operation("import", actor)
+        self._clock = clock
+        self._scope = None if scope is None else remember.scope_to_write(scope)
+        self._trust = trust
+        self._report = Imported()
+        self._scopes: dict[Place, str] = {}
+        self._sessions: set[str] = set()
+        self._titles: dict[str, str] = {}
+        self._turns: list[tuple[Conversation, shelf.Arriving, int]] = []
+        self._memories: list[tuple[Memory, str | None, int]] = []
+        self._finished: list[str] = []
+        self._characters = 0
+
+    def run(self, sources: Sequence[Source], progress: Progress) -> Imported:
+        total, done = sum(source.size for source in sources), 0
+        for source in sources:
+            mark = digest(source.name, source.stamp, repr(self._scope))
+            if catalogue.was_imported(self._store, mark):
+                self._report.unchanged_files += 1
+            else:
+                problems = self._report.problem_count
+                for item in source.read():
+                    self._take(item, source)
+                    if len(self._turns) + len(self._memories) >= BATCH_ITEMS or self._characters >= BATCH_CHARACTERS:
+                        self._flush()
+                        progress("Reading", done + source.bytes_read, total)
+                self._report.files += 1
+                # A file with a problem is read again next time, and the problem reported again.
+                if self._report.problem_count == problems:
+                    self._finished.append(mark)
+            done += source.size
+            progress("Reading", done, total)
+        self._flush()
+        self._report.sessions = len(self._sessions)
+        return self._report
+
+    def _take(self, item: Item, source: Source) -> None:
+        try:
+            if isinstance(item, Problem):
+                self._report_problem(item)
+            elif isinstance(item, Conversation):
+                self._take_title(item)
+            elif isinstance(item, Said):
+                self._take_turn(item)
+            else:
+                self._take_memory(item)
+        except InvalidInput as error:
+            self._report_problem(Problem(source.name, getattr(item, "line", None), str(error)))
+
+    def _report_problem(self, problem: Problem) -> None:
+        self._report.problem_count += 1
+        if len(self._report.problems) < MAX_LISTED_PROBLEMS:
+            self._report.problems.append(problem)
+
+    def _take_title(self, conversation: Conversation) -> None:
+        if conversation.title:
+            self._titles[conversation.id] = conversation.title
+
+    def _take_turn(self, said: Said) -> None:
+        cleaner = gate.Gate()
+        turn = cleaner.turn(said.turn)
+        gate.name(said.conversation.id, "a session's id")
+        scope = self._scope_of(said.conversation.place) or scopes.GLOBAL
+        self._take_title(said.conversation)
+        self._turns.append((said.conversation, shelf.Arriving(turn, scope, said.id, said.state), len(cleaner.redacted)))
+        self._characters += len(turn.text) + len(turn.thinking)
+        self._characters += sum(len(call.input) for call in turn.tool_calls)
+        self._characters += sum(len(result.output) for result in turn.tool_results)
+
+    def _take_memory(self, item: Note | Memory) -> None:
+        cleaner = gate.Gate()
+        scope = self._scope_of(item.place if isinstance(item, Note) else Place(scope=item.scope))
+        # What is about the user stays global even when it was kept in a project's folder.
+        named = self._scope is not None or isinstance(item, Memory) or item.place.scope is not None
+        memory = remember.draft(
+            cleaner,
+            item.title,
+            item.body,
+            kind=item.kind,
+            about=item.about,
+            origin="import",
+            scope=scope if named else None,
+            home_scope=scope or scopes.GLOBAL,
+            at=item.at,
+            now=self._clock(),
+        )
+        key = None
+        if isinstance(item, Note):
+            key = digest(item.key, memory.scope)
+        else:
+            standing = "unreviewed" if item.standing == "verified" and not self._trust else item.standing
+            memory = replace(
+                item, title=memory.title, body=memory.body, scope=memory.scope, standing=standing, version=1
+            )
+        self._memories.append((memory, key, len(cleaner.redacted)))
+        self._characters += len(memory.body)
+
+    def _scope_of(self, place: Place) -> str | None:
+        if self._scope is not None:
+            return self._scope
+        if place not in self._scopes:
+            if place.scope is not None:
+                self._scopes[place] = remember.scope_to_write(place.scope)
+            elif project := projects.identify(place.folder, place.remote):
+                self._scopes[place] = projects.scope_of(self._store, project, self._clock())
+        return self._scopes.get(place)
+
+    def _flush(self) -> None:
+        with self._store.write(self._operation, self._clock()) as write:
+            self._write_turns(write)
+            for memory, key, redacted in self._memories:
+                added = remember.admit_imported(write, memory, key)
+                self._report.memories += added
+                self._count(added, memory.scope, redacted)
+            for session, title in self._titles.items():
+                title = gate.Gate().clean(title, "a title")[:MAX_TITLE_CHARACTERS]
+                shelf.set_title(write, gate.name(session, "a session's id"), title)
+            for mark in self._finished:
+                catalogue.mark_imported(write, mark)
+        self._report.operation = self._report.operation or write.operation_id
+        self._turns, self._memories, self._titles, self._finished, self._characters = [], [], {}, [], 0
+        self._index.follow(write.changed, bulk=True)
+
+    def _write_turns(self, write: Write) -> None:
+        for (session, source), group in groupby(self._turns, lambda each: (each[0].id, each[0].source)):
+            waiting = list(group)
+            placed = shelf.append(write, gate.name(session, "a session's id"), [each[1] for each in waiting], source)
+            for (_, arriving, redacted), (_, added) in zip(waiting, placed, strict=True):
+                self._report.turns += added
+                self._count(added, arriving.scope, redacted)
+                if added:
+                    self._sessions.add(session)
+
+    def _count(self, added: bool, scope: str, redacted: int) -> None:
+        if not added:
+            self._report.known += 1
+            return
+        self._report.redacted += redacted
+        if scope not in self._report.scopes:
+            self._report.scopes.append(scope)

@@ -1,0 +1,216 @@
+"""Keep the index up with the record, from any number of processes, without holding up a reader for long."""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cingulum.cognition import scopes
+from cingulum.errors import Error, ModelUnavailable, StorageError
+from cingulum.index.arrays import Busy, DamagedIndex, locked
+from cingulum.index.columns import Columns
+from cingulum.index.generation import LOCK_SECONDS, Generation
+from cingulum.index.vectors import VectorsView
+from cingulum.index.words import WordsView
+from cingulum.records import Embedder, Progress
+from cingulum.store import feed
+from cingulum.store.rows import batches
+from cingulum.store.store import Store
+
+T = TypeVar("T")
+log = logging.getLogger("cingulum")
+
+# A writer commits the words once this many changes wait; until then readers cover them from the columns.
+COMMIT_TAIL = 64
+# The most changes that a reader covers. Past it, words are missed and the answer says so.
+MAX_TAIL = 2000
+# A backlog this small is done on the spot, and a larger one in the background.
+INLINE_VECTORS = 16
+INLINE_LOCK_SECONDS = 2.0
+# More than this cannot be embedded while a reader waits.
+AWAITED_VECTORS = 2000
+EMBED_BATCH = 128
+POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What one recall reads. `tail` holds the ordinals that changed after the words were last committed."""
+
+    columns: Columns
+    words: WordsView
+    tail: NDArray[np.int64]
+    vectors: VectorsView | None
+    unindexed: int
+    unembedded: int
+
+    @property
+    def tail_rows(self) -> NDArray[Any]:
+        rows = self.columns.rows
+        return rows[self.tail[self.tail < len(rows)]]
+
+
+class Index:
+    def __init__(self, root: Path, store: Store, embedder: Embedder | None) -> None:
+        self._root = root
+        self._store = store.seen_from(scopes.EVERY)
+        self._embedder = embedder
+        self._lock = threading.Lock()
+        self._generation: Generation | None = None
+        self._tail: tuple[object, NDArray[np.int64]] = (None, np.zeros(0, np.int64))
+        self._worker: threading.Thread | None = None
+        self._closing = threading.Event()
+        self._waited_in_vain = False
+
+    def read(self, wait_seconds: float, *, embed: bool) -> View:
+        """The index as it stands, after a bounded wait for it to catch up."""
+        deadline = time.monotonic() + (0 if self._waited_in_vain else wait_seconds)
+        while True:
+            view = self.guarded(lambda: self._view(embed))
+            behind = view.unindexed or (embed and view.unembedded)
+            if behind:
+                self.catch_up_in_background()
+            hopeless = not view.unindexed and view.unembedded > AWAITED_VECTORS
+            if not behind or hopeless or time.monotonic() >= deadline:
+                self._waited_in_vain = bool(behind)
+                return view
+            time.sleep(POLL_SECONDS)
+
+    def follow(self, changed: Sequence[int], *, bulk: bool = False) -> None:
+        """Index what a write changed. The write is safe already, so a failure here is left for readers to report.
+
+        A `bulk` writer commits seldom and embeds nothing, and ends with `catch_up`.
+        """
+        try:
+            self.guarded(lambda: self._follow(changed, bulk))
+        except ModelUnavailable as error:
+            log.info("The vectors will be filled in later: %s", error)
+        except StorageError as error:
+            log.warning("The write is saved, but is not indexed yet: %s", error)
+
+    def catch_up(self, progress: Progress | None = None, *, embed: bool = True) -> None:
+        """Do all that is outstanding, however long it takes."""
+        self.guarded(lambda: self._catch_up(progress or (lambda *_: None), embed))
+
+    def catch_up_in_background(self) -> None:
+        with self._lock:
+            if not (self._worker and self._worker.is_alive()) and not self._closing.is_set():
+                self._worker = threading.Thread(target=self._work, name="cingulum-index", daemon=True)
+                self._worker.start()
+
+    @contextmanager
+    def claiming_backlog(self) -> Iterator[None]:
+        """Keeps other processes from embedding the same backlog in their background."""
+        with ExitStack() as stack:
+            with suppress(Busy):
+                stack.enter_context(locked(self._root / "backlog.lock", 0))
+            yield
+
+    def leftovers(self) -> list[Path]:
+        return self.guarded(lambda: self._current()[0].leftovers())
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._worker:
+            self._worker.join()
+        self._generation = None
+
+    def guarded(self, action: Callable[[], T]) -> T:
+        """The index can be deleted or damaged at any moment. It is derived, so start it again, once."""
+        try:
+            try:
+                return action()
+            except (FileNotFoundError, DamagedIndex) as error:
+                self._discard(error)
+                return action()
+        except (OSError, DamagedIndex, Busy) as error:
+            raise StorageError(f"the index in {self._root} failed ({error}); `cingulum reindex` rebuilds it") from error
+
+    def _discard(self, error: Exception) -> None:
+        broken, self._generation = self._generation, None
+        if broken and broken.serves(feed.head(self._store)):
+            log.warning("The index is damaged (%s), and is being rebuilt.", error)
+            shutil.rmtree(broken.folder, ignore_errors=True)
+
+    def _current(self) -> tuple[Generation, int]:
+        head = feed.head(self._store)
+        generation = self._generation
+        if generation is None or not generation.serves(head):
+            generation = self._generation = Generation(self._root, head, self._store, self._embedder)
+            if generation.columns.position > feed.head(self._store).feed:
+                raise DamagedIndex("it is ahead of the record")
+            if generation.leftovers():
+                self.catch_up_in_background()
+        return generation, head.feed
+
+    def _view(self, embed: bool) -> View:
+        generation, head = self._current()
+        columns = generation.columns
+        if 0 < head - columns.position <= MAX_TAIL:
+            with suppress(Busy):
+                self._advance_columns(generation, head, INLINE_LOCK_SECONDS)
+        stale = generation.stale_vectors()
+        if embed and len(stale) <= INLINE_VECTORS:
+            generation.embed(stale)
+            stale = []
+        words = generation.words.view()
+        key = (generation, words.position, head)
+        if (tail := self._tail)[0] != key:
+            changed = feed.after(self._store, max(words.position, head - MAX_TAIL), MAX_TAIL)[1]
+            tail = self._tail = (key, np.array(changed, np.int64))
+        unindexed = max(0, head - columns.position, head - MAX_TAIL - words.position)
+        vectors = generation.vectors.view() if generation.vectors else None
+        return View(columns, words, tail[1], vectors, unindexed, len(stale))
+
+    def _follow(self, changed: Sequence[int], bulk: bool) -> None:
+        if not changed:
+            return
+        generation, head = self._current()
+        ours = len(changed) + MAX_TAIL  # A longer backlog is a rebuild, which this write should not wait for.
+        if head - generation.columns.position <= ours:
+            self._advance_columns(generation, head, LOCK_SECONDS)
+        behind = head - generation.words.position
+        if (MAX_TAIL // 2 if bulk else COMMIT_TAIL) <= behind <= ours:
+            with suppress(Busy):
+                generation.words.advance(self._store, 0)
+        if not bulk:
+            if behind > ours:
+                self.catch_up_in_background()
+            for some in batches(sorted(set(changed).intersection(generation.stale_vectors())), EMBED_BATCH):
+                generation.embed(some)
+
+    def _advance_columns(self, generation: Generation, head: int, timeout: float) -> None:
+        while generation.columns.position < head:
+            generation.columns.advance(self._store, timeout)
+
+    def _catch_up(self, progress: Progress, embed: bool) -> None:
+        generation, head = self._current()
+        for stage, part in (("Indexing", generation.columns), ("Indexing words", generation.words)):
+            start = part.position
+            while part.position < head and not self._closing.is_set():
+                progress(stage, part.position - start, head - start)
+                part.advance(self._store, LOCK_SECONDS)
+            if part is generation.columns and part.position >= head:
+                generation.tidy()
+        stale = generation.stale_vectors() if embed else []
+        for number, some in enumerate(batches(stale, EMBED_BATCH)):
+            if self._closing.is_set():
+                return
+            generation.embed(some)
+            progress("Embedding", number * EMBED_BATCH + len(some), len(stale))
+
+    def _work(self) -> None:
+        try:
+            self.catch_up(embed=False)
+            with suppress(Busy), locked(self._root / "backlog.lock", 0):
+                self.catch_up()
+        except (Error, OSError) as error:
+            log.info("The index could not catch up: %s", error)

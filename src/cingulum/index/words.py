@@ -1,0 +1,149 @@
+"""The inverted index. It nominates items and counts terms; the columns score them."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from numpy.typing import NDArray
+from tantivy import Occur, Query
+
+from cingulum.index.arrays import Counters, DamagedIndex, locked
+from cingulum.index.rows import Life, life_of, scope_code
+from cingulum.index.sight import Sight
+from cingulum.index.terms import terms
+from cingulum.records import Memory, StoredTurn
+from cingulum.store import feed
+from cingulum.store.store import Store
+
+# A commit costs as much as adding some hundreds of items, so a rebuild commits seldom.
+COMMIT_ENTRIES = 20_000
+READ_ENTRIES = 500
+WRITER_BYTES = 50_000_000
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_unsigned_field("ordinal", indexed=True, fast=True)
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("tags", tokenizer_name="whitespace", index_option="basic")
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+@contextmanager
+def _tantivy_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise DamagedIndex(str(error).splitlines()[0]) from error
+
+
+def _document(ordinal: int, item: Memory | StoredTurn) -> tantivy.Document:
+    is_memory = isinstance(item, Memory)
+    document = tantivy.Document()
+    document.add_unsigned("ordinal", ordinal)
+    document.add_text(
+        "terms", " ".join(terms(f"{item.text}\n{item.title if isinstance(item, Memory) else item.details}"))
+    )
+    document.add_text("tags", f"{scope_code(item.scope)} {'memories' if is_memory else 'turns'} {item.state}")
+    return document
+
+
+def _tagged(*tags: object) -> Query:
+    return Query.boolean_query([(Occur.Should, Query.term_query(SCHEMA, "tags", str(tag), "basic")) for tag in tags])
+
+
+class Words:
+    def __init__(self, folder: Path, lock: Path) -> None:
+        self.folder = folder
+        self._lock = lock
+        folder.mkdir(parents=True, exist_ok=True)
+        self.counters = Counters(folder / "counters", "position", "highest")
+        self._opening = threading.Lock()
+        self._index: tantivy.Index | None = None
+        self._view = WordsView(None, 0)
+
+    @property
+    def position(self) -> int:
+        return self.counters["position"]
+
+    def _open(self) -> tantivy.Index:
+        if self._index is None:
+            self._index = tantivy.Index(SCHEMA, str(self.folder))
+            self._index.config_reader("manual")
+        return self._index
+
+    def view(self) -> "WordsView":
+        position = self.position
+        if position > self._view.position:
+            with self._opening, _tantivy_errors():
+                if not tantivy.Index.exists(str(self.folder)):
+                    raise DamagedIndex("the word index is missing")
+                index = self._open()
+                index.reload()
+                self._view = WordsView(index.searcher(), position)
+        return self._view
+
+    def advance(self, store: Store, timeout: float) -> None:
+        """Apply the feed, up to one commit's worth."""
+        with locked(self._lock, timeout), _tantivy_errors():
+            position, ordinals = feed.after(store, self.position, COMMIT_ENTRIES)
+            if not ordinals:
+                return
+            with self._opening:
+                writer = self._open().writer(WRITER_BYTES, 1)
+            try:
+                self._write(writer, store, ordinals)
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()
+            self.counters["position"] = position
+
+    def _write(self, writer: tantivy.IndexWriter, store: Store, ordinals: list[int]) -> None:
+        # Raised before the commit, so that a batch which is applied twice replaces itself.
+        highest = self.counters["highest"]
+        self.counters["highest"] = max(highest, ordinals[-1])
+        for ordinal in ordinals:
+            if ordinal <= highest:
+                writer.delete_documents_by_query(Query.term_query(SCHEMA, "ordinal", ordinal))
+        for start in range(0, len(ordinals), READ_ENTRIES):
+            for ordinal, entry in feed.entries(store, ordinals[start : start + READ_ENTRIES]).items():
+                if life_of(entry.item) != Life.HIDDEN:
+                    writer.add_document(_document(ordinal, entry.item))
+
+
+class WordsView:
+    """The word index as it was committed at one position of the feed."""
+
+    def __init__(self, searcher: tantivy.Searcher | None, position: int) -> None:
+        self._searcher = searcher
+        self.position = position
+        self.count = searcher.num_docs if searcher else 0
+
+    def frequencies(self, terms: Sequence[str]) -> NDArray[np.int64]:
+        """In how many items each term stands."""
+        searcher = self._searcher
+        with _tantivy_errors():
+            return np.array([searcher.doc_freq("terms", term) if searcher else 0 for term in terms], np.int64)
+
+    def search(self, terms: Mapping[str, float], limit: int, sight: Sight | None = None) -> NDArray[np.int64]:
+        """The best ordinals for weighted terms. With no `sight` it is several times faster, and filters nothing."""
+        if self._searcher is None or not terms:
+            return np.zeros(0, np.int64)
+        clauses = []
+        for term, weight in terms.items():
+            clause = Query.term_query(SCHEMA, "terms", term, "freq")
+            clauses.append((Occur.Should, clause if weight == 1 else Query.boost_query(clause, weight)))
+        query = Query.boolean_query(clauses)
+        if sight:
+            filters = [_tagged(*sight.scope_codes)] if sight.scope_codes else []
+            filters += [_tagged(sight.within)] if sight.within != "all" else []
+            query = query.and_must_match(*(Query.const_score_query(each, 0.0) for each in filters))
+        with _tantivy_errors():
+            addresses = [hit[1] for hit in self._searcher.search(query, limit, count=False).hits]
+            return np.array(self._searcher.fast_field_values("ordinal", addresses), np.int64)

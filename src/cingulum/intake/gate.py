@@ -1,0 +1,114 @@
+"""Check and redact what callers hand in, before any of it is written."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, TypeVar, get_args
+
+from cingulum.errors import InvalidInput
+from cingulum.intake.redaction import redact
+from cingulum.records import MAX_BODY_BYTES, MAX_NAME_CHARACTERS, MAX_TITLE_CHARACTERS, ToolCall, ToolResult, Turn
+from cingulum.store.rows import digest
+
+T = TypeVar("T")
+
+# PostgreSQL cannot hold a NUL, and UTF-8 cannot hold half of a surrogate pair.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InvalidInput(f"{what} must be text, not {type(value).__name__}")
+    return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
+
+
+def choice(value: T, choices: Any, what: str) -> T:
+    if value not in get_args(choices):
+        raise InvalidInput(f"{what} must be one of {', '.join(get_args(choices))}; not {value!r}")
+    return value
+
+
+def count(value: object, what: str, least: int = 1) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise InvalidInput(f"{what} must be a whole number, {least} or more; not {value!r}")
+    return min(value, 2**31 - 1)
+
+
+def moment(value: object, what: str) -> datetime:
+    """A time without a zone is local time."""
+    if not isinstance(value, datetime):
+        raise InvalidInput(f"{what} must be a datetime, not {type(value).__name__}")
+    try:
+        value.astimezone(UTC).astimezone()
+        return value if value.tzinfo else value.astimezone()
+    except (OverflowError, ValueError, OSError) as error:
+        raise InvalidInput(f"{what} is outside the calendar: {value}") from error
+
+
+def name(value: object, what: str) -> str:
+    """A session's id or a key. One that looks like a secret is swapped for its digest, which keeps it distinct."""
+    given = text(value, what)
+    if not given.strip():
+        raise InvalidInput(f"{what} is empty")
+    if len(given) > MAX_NAME_CHARACTERS:
+        raise InvalidInput(f"{what} can have {MAX_NAME_CHARACTERS} characters; this one has {len(given)}")
+    return digest(given) if redact(given).kinds else given
+
+
+def _sequence_of(values: object, kind: type[T], what: str) -> Sequence[T]:
+    if not isinstance(values, list | tuple) or not all(isinstance(each, kind) for each in values):
+        raise InvalidInput(f"{what} must be a list of cingulum.{kind.__name__}")
+    return values
+
+
+class Gate:
+    """Cleans the texts of one write, and keeps the kinds of the secrets that it took out."""
+
+    def __init__(self) -> None:
+        self.redacted: list[str] = []
+
+    def clean(self, value: object, what: str) -> str:
+        if not (given := text(value, what)):
+            return given
+        cleaned, kinds = redact(given)
+        self.redacted += kinds
+        return cleaned
+
+    def wording(self, title: object, body: object) -> tuple[str, str]:
+        title, body = text(title, "the title").strip(), text(body, "the body").strip()
+        if not title:
+            raise InvalidInput("the title is empty; state the fact in one line")
+        if len(title) > MAX_TITLE_CHARACTERS:
+            raise InvalidInput(
+                f"a title can have {MAX_TITLE_CHARACTERS} characters, and this one has {len(title)}; "
+                "put the rest in the body"
+            )
+        if (size := len(body.encode())) > MAX_BODY_BYTES:
+            raise InvalidInput(f"a body can have {MAX_BODY_BYTES // 1000} KB, and this one has {size / 1000:.1f}")
+        # Cleaned as one text, since a title can name the secret that the body gives.
+        title, _, body = self.clean(f"{' '.join(title.split())}\n{body}", "the memory").partition("\n")
+        return title[:MAX_TITLE_CHARACTERS], body
+
+    def turn(self, turn: object) -> Turn:
+        if not isinstance(turn, Turn):
+            raise InvalidInput(f"a turn must be a cingulum.Turn, not {type(turn).__name__}")
+        speaker = self.clean(turn.speaker, "a turn's speaker").strip()
+        if not speaker or len(speaker) > MAX_NAME_CHARACTERS:
+            raise InvalidInput(f"a turn's speaker must have 1 to {MAX_NAME_CHARACTERS} characters")
+        calls = [
+            ToolCall(*(self.clean(part, "a tool call") for part in (call.name, call.input, call.id)))
+            for call in _sequence_of(turn.tool_calls, ToolCall, "tool_calls")
+        ]
+        results = [
+            ToolResult(self.clean(each.output, "a tool result"), bool(each.ok), self.clean(each.call, "a call's id"))
+            for each in _sequence_of(turn.tool_results, ToolResult, "tool_results")
+        ]
+        return Turn(
+            speaker,
+            self.clean(turn.text, "a turn's text"),
+            None if turn.at is None else moment(turn.at, "a turn's time"),
+            self.clean(turn.thinking, "a turn's thinking"),
+            calls,
+            results,
+            None if turn.key is None else name(turn.key, "a turn's key"),
+        )

@@ -1,0 +1,40 @@
+"""Text in, unit vectors out."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cingulum.models import hub
+from cingulum.models.transformer import LazyTransformer, in_parallel
+
+# The length that small sentence encoders were trained on. The index cuts longer texts into pieces first.
+MAX_TOKENS = 256
+
+
+class OnnxEmbedder:
+    """A sentence encoder from the model hub or a folder."""
+
+    def __init__(self, model: str, query_prefix: str = "", passage_prefix: str = "") -> None:
+        self.name = " ".join(filter(None, (model, hub.edition(model), passage_prefix.strip())))
+        self._query_prefix = query_prefix
+        self._passage_prefix = passage_prefix
+        self._transformer = LazyTransformer(model, MAX_TOKENS)
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
+        self._transformer.get()
+        prefix = self._query_prefix if query else self._passage_prefix
+        return np.stack(in_parallel(self._embed_one, [prefix + text for text in texts]))
+
+    def _embed_one(self, text: str) -> NDArray[np.float32]:
+        vector = self._transformer.get().run(text)
+        if vector.ndim > 1:
+            vector = vector[0] if self._pools_first_token else vector.sum(axis=0)
+        return vector / np.float32(np.sqrt(vector @ vector))
+
+    @cached_property
+    def _pools_first_token(self) -> bool:
+        pooling = self._transformer.get().files.pooling
+        return pooling.is_file() and bool(json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))

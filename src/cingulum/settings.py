@@ -1,0 +1,94 @@
+"""What a person can change in a brain's config.toml, with the defaults."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cingulum.errors import InvalidInput
+
+Section = TypeVar("Section")
+
+CONFIG_FILE = "config.toml"
+OFF = "off"
+
+STARTER_CONFIG = """\
+# Settings for this brain. Every one is optional; docs/settings.md lists them all.
+
+[embedder]
+# A name on the Hugging Face hub, a folder, or "off" to search by words alone.
+# model = "Xenova/all-MiniLM-L6-v2"
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class EmbedderSettings:
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    query_prefix: str = ""
+    passage_prefix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RecallSettings:
+    # Long enough to rebuild the index of a few thousand items; a larger rebuild goes on behind degraded answers.
+    wait_seconds: float = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
+    recall: RecallSettings = field(default_factory=RecallSettings)
+
+
+def default_folder() -> Path:
+    if named := os.environ.get("CINGULUM_HOME"):
+        return Path(named)
+    import platformdirs
+
+    return platformdirs.user_data_path("cingulum", appauthor=False)
+
+
+def load(folder: Path) -> Settings:
+    path = folder / CONFIG_FILE
+    try:
+        raw = path.read_bytes()
+        table = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except FileNotFoundError:
+        table = {}
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"{path}: {error}") from error
+    settings = _fill(Settings(), table, f"{path}: ")
+    if model := os.environ.get("CINGULUM_EMBEDDER"):
+        settings = replace(settings, embedder=replace(settings.embedder, model=model))
+    return settings
+
+
+def _fill(defaults: Section, table: dict[str, Any], where: str) -> Section:
+    assert is_dataclass(defaults) and not isinstance(defaults, type)
+    known = [each.name for each in fields(defaults)]
+    values = {}
+    for name, value in table.items():
+        if name not in known:
+            raise InvalidInput(f"{where}{name} is not a setting; choose from {', '.join(known)}")
+        values[name] = _checked(getattr(defaults, name), value, f"{where}{name}")
+    return replace(defaults, **values)
+
+
+def _checked(default: Any, value: Any, where: str) -> Any:
+    if is_dataclass(default):
+        if isinstance(value, dict):
+            return _fill(default, value, f"{where}.")
+        raise InvalidInput(f"{where} must be a [section]")
+    if isinstance(default, tuple):
+        if isinstance(value, list) and all(isinstance(each, str) for each in value):
+            return tuple(value)
+        raise InvalidInput(f"{where} must be a list of names")
+    if type(default) is float and type(value) is int:
+        value = float(value)
+    if type(value) is not type(default):
+        wanted = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
+        raise InvalidInput(f"{where} must be {wanted[type(default)]}")
+    if type(value) in (int, float) and not value >= 0:
+        raise InvalidInput(f"{where} cannot be negative")
+    return value

@@ -1,0 +1,50 @@
+"""The record's small tables and totals: project aliases, imported files, and counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import func
+
+from cingulum.store.schema import aliases, imported_files, memories, turns
+from cingulum.store.store import Store
+from cingulum.store.write import WITHDRAWN, Write
+
+
+class Totals(NamedTuple):
+    memories: Counter[str]
+    sessions: int
+    turns: int
+    scopes: dict[str, int]
+
+
+def known_aliases(source: Store | Write) -> dict[str, str]:
+    return {row.alias: row.scope for row in source.rows(source.select(aliases))}
+
+
+def add_aliases(write: Write, names: Sequence[str], scope: str) -> None:
+    write.insert(aliases, [{"alias": name, "scope": scope} for name in names])
+
+
+def was_imported(source: Store | Write, digest: str) -> bool:
+    return bool(source.rows(source.select(imported_files).where(imported_files.c.digest == digest)))
+
+
+def mark_imported(write: Write, digest: str) -> None:
+    if not was_imported(write, digest):
+        write.insert(imported_files, [{"digest": digest, "at": write.now}])
+
+
+def totals(store: Store) -> Totals:
+    grouped = memories.c["scope", "state"]
+    kept = store.select(memories, *grouped, func.count()).where(memories.c.operation != WITHDRAWN).group_by(*grouped)
+    said = store.select(turns, turns.c.scope, func.count(), func.count(turns.c.session.distinct()))
+    by_state: Counter[str] = Counter()
+    by_scope: Counter[str] = Counter()
+    for scope, state, count in store.rows(kept):
+        by_state[state] += count
+        if state != "forgotten":
+            by_scope[scope] += count
+    shelf = store.rows(said.where(turns.c.state != "forgotten").group_by(turns.c.scope))
+    by_scope.update({scope: count for scope, count, _ in shelf})
+    return Totals(by_state, sum(row[2] for row in shelf), sum(row[1] for row in shelf), dict(by_scope.most_common()))

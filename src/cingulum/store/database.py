@@ -1,0 +1,93 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, ProgrammingError
+
+from cingulum.errors import StorageError
+
+# Outlasts the longest write that we make: the rewrite of a large file after an erase.
+BUSY_SECONDS = 60
+RETRY_SECONDS = 0.02
+
+# The record is synced on every commit and overwrites what it deletes. Churn may lose its last moments.
+RECORD_PRAGMAS = ("synchronous = full", "secure_delete = on", "cache_size = -16000", "journal_size_limit = 16000000")
+CHURN_PRAGMAS = ("synchronous = normal", "cache_size = -500", "wal_autocheckpoint = 200")
+
+
+class Database:
+    def __init__(self, location: Path | str, pragmas: tuple[str, ...] = RECORD_PRAGMAS) -> None:
+        self.is_sqlite = isinstance(location, Path)
+        self._pragmas = pragmas
+        if isinstance(location, Path):
+            self._engine = create_engine(
+                URL.create("sqlite", database=str(location)),
+                connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
+                max_overflow=-1,
+                hide_parameters=True,
+            )
+            event.listen(self._engine, "connect", self._prepare_sqlite)
+            self.name = str(location)
+        else:
+            self._engine = create_engine(location, pool_pre_ping=True, hide_parameters=True)
+            self.name = self._engine.url.render_as_string(hide_password=True)
+
+    def _prepare_sqlite(self, connection: sqlite3.Connection, _: Any) -> None:
+        for pragma in self._pragmas:
+            connection.execute(f"pragma {pragma}")
+
+    def use_write_ahead_log(self) -> None:
+        """Changing the journal mode ignores the busy time-out, so processes that race to do it must retry."""
+        deadline = time.monotonic() + BUSY_SECONDS
+        while self.is_sqlite:
+            try:
+                with self.reading() as connection:
+                    connection.exec_driver_sql("pragma journal_mode = wal")
+                return
+            except StorageError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(RETRY_SECONDS)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except (IntegrityError, ProgrammingError, DataError):
+            raise  # Our own mistakes, which a tidy message would hide.
+        except DatabaseError as error:
+            raise StorageError(f"{self.name}: {str(error.orig).splitlines()[0]}") from error
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.reading() as connection:
+            if self.is_sqlite:
+                # A read that turns into a write fails at once, whatever the time-out.
+                connection.exec_driver_sql("begin immediate")
+            yield connection
+            connection.commit()
+
+    def purge(self) -> bool:
+        """Drop every trace of deleted rows. False if a reader kept the old log alive."""
+        with self.reading() as connection:
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("vacuum")
+                return True
+            # secure_delete misses the copies that rebalancing leaves in a page's unused space.
+            connection.exec_driver_sql("vacuum")
+            deadline = time.monotonic() + BUSY_SECONDS
+            while connection.exec_driver_sql("pragma wal_checkpoint(truncate)").one()[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(RETRY_SECONDS)
+            return True
+
+    def close(self) -> None:
+        self._engine.dispose()

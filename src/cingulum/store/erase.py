@@ -1,0 +1,75 @@
+"""Remove items from the record for good, leaving only digests that keep an import from bringing them back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import exists, or_
+
+from cingulum.store import shelf
+from cingulum.store.lookup import Named
+from cingulum.store.rows import batches, digest, fingerprint
+from cingulum.store.schema import memories, operations, sessions, tombstones, turns, undo_records, versions
+from cingulum.store.store import Store
+from cingulum.store.write import Write
+
+
+def memory_digests(id: str, key: str | None, title: str, body: str) -> list[str]:
+    return [digest("memory", name) for name in (id, key, fingerprint(title, body)) if name]
+
+
+def quoting(store: Store, title: str) -> list[str]:
+    """The turns that hold a memory's title word for word, as the tool call that saved it does."""
+    title = title.rstrip(".")
+    in_json = json.dumps(title, ensure_ascii=False)[1:-1]
+    # A tool's input is JSON inside the JSON of its column.
+    spellings = {title, in_json, json.dumps(in_json, ensure_ascii=False)[1:-1]}
+    quotes = [
+        turns.c[name].icontains(each, autoescape=True) for name in ("text", "thinking", "tools") for each in spellings
+    ]
+    return [row.id for row in store.rows(store.select(turns, turns.c.id).where(or_(*quotes)))]
+
+
+def erase(write: Write, targets: Sequence[Named]) -> list[str]:
+    ids: list[str] = []
+    digests: set[str] = set()
+    for what, row in targets:
+        if what == "memory":
+            ids += _erase_memory(write, row, digests)
+        else:
+            ids += _erase_turns(write, turns.c["id" if what == "turn" else "session"] == row.id, digests)
+    write.insert(tombstones, [{"digest": each, "at": write.now} for each in digests - write.buried(list(digests))])
+    for some in batches(write.changed):
+        write.run(write.delete(undo_records).where(undo_records.c.ordinal.in_(some)))
+    # A bare undo passes over operations that have nothing left to take back.
+    remains = exists().where(undo_records.c.owner == operations.c.owner, undo_records.c.operation == operations.c.id)
+    write.run(write.update(operations).where(operations.c.deliberate, ~remains).values(deliberate=False))
+    write.next("erasure")
+    return ids
+
+
+def _erase_memory(write: Write, row: Any, digests: set[str]) -> list[str]:
+    past = write.rows(write.select(versions).where(versions.c.ordinal == row.ordinal))
+    for version in past:
+        digests.update(memory_digests(row.id, row.key, version.title, version.body))
+    for table in (memories, versions):
+        write.run(write.delete(table).where(table.c.ordinal == row.ordinal))
+        write.run(write.update(table).where(table.c.replaced_by == row.id).values(replaced_by=None))
+    write.changed.append(row.ordinal)
+    return [row.id] if past else []
+
+
+def _erase_turns(write: Write, chosen: Any, digests: set[str]) -> list[str]:
+    rows = write.rows(write.select(turns, *turns.c["ordinal", "id", "session", "key"]).where(chosen))
+    write.run(write.delete(turns).where(chosen))
+    write.changed += [row.ordinal for row in rows]
+    # An export names a turn that has no key by its id.
+    digests.update(shelf.turn_digest(row.session, row.key or row.id) for row in rows)
+    for session in {row.session for row in rows}:
+        # A title is drawn from the turns, so it may repeat the erased words.
+        digests.add(shelf.title_digest(session))
+        if write.first(write.select(turns, turns.c.id).where(turns.c.session == session)):
+            write.run(write.update(sessions).where(sessions.c.id == session).values(title=""))
+        else:
+            write.run(write.delete(sessions).where(sessions.c.id == session))
+    return [row.id for row in rows]

@@ -1,0 +1,62 @@
+"""Stamp, check and upgrade the record's format."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+
+from cingulum.errors import NewerFormat, StorageError
+from cingulum.store.database import Database
+from cingulum.store.schema import FORMAT
+
+# "CING": marks an SQLite file as ours, and names our lock on PostgreSQL.
+APPLICATION_ID = 0x43494E47
+# Alembic's revision ids are the format numbers.
+VERSION_TABLE = "cingulum_format"
+
+
+def prepare(database: Database) -> None:
+    """Bring the record to the current format, in one transaction, or refuse it untouched."""
+    with database.reading() as connection:
+        if database.is_sqlite:
+            connection.exec_driver_sql("begin")  # One snapshot, as another process may be creating the file.
+        if _format_of(database, connection) == FORMAT:
+            return
+    database.use_write_ahead_log()
+    with database.writing() as connection:
+        if not database.is_sqlite:
+            connection.exec_driver_sql(f"select pg_advisory_xact_lock({APPLICATION_ID})")
+        if _format_of(database, connection) < FORMAT:
+            _migrate(connection)
+            if database.is_sqlite:
+                connection.exec_driver_sql(f"pragma application_id = {APPLICATION_ID}")
+                connection.exec_driver_sql(f"pragma user_version = {FORMAT}")
+
+
+def _format_of(database: Database, connection: Connection) -> int:
+    found = 0
+    if database.is_sqlite:
+        if connection.exec_driver_sql("pragma application_id").scalar() == APPLICATION_ID:
+            found = connection.exec_driver_sql("pragma user_version").scalar_one()
+        elif inspect(connection).get_table_names():
+            raise StorageError(f"{database.name} is another program's database, not a brain")
+    if inspect(connection).has_table(VERSION_TABLE):
+        found = max(found, int(connection.exec_driver_sql(f"select version_num from {VERSION_TABLE}").scalar_one()))
+    if found > FORMAT:
+        raise NewerFormat(f"{database.name} has format {found}, newer than this version's {FORMAT}; upgrade Cingulum")
+    return found
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic.config import Config
+    from alembic.operations import Operations
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    scripts = ScriptDirectory.from_config(config)
+    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+    # Each step is handed its operations: Alembic's module-level `op` is not safe between threads.
+    for step in reversed(list(scripts.iterate_revisions("head", context.get_current_revision()))):
+        step.module.upgrade(Operations(context))
+    context.stamp(scripts, "head")

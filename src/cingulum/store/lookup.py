@@ -1,0 +1,43 @@
+"""From what a person typed to the memory, turn, session or operation that it names."""
+
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Table
+
+from cingulum.errors import InvalidInput, NotFound
+from cingulum.store.schema import memories, operations, sessions, turns
+from cingulum.store.store import Store
+
+What = Literal["memory", "turn", "session", "operation"]
+
+_TABLES: dict[What, Table] = {"memory": memories, "turn": turns, "session": sessions, "operation": operations}
+# Shorter than this, a slip of the hand would too often name something.
+SHORTEST_PREFIX = 6
+
+
+class Named(NamedTuple):
+    what: What
+    row: Any
+
+
+def resolve(store: Store, id: str, among: tuple[What, ...] = ("memory", "turn", "session")) -> Named:
+    """An id in full, or its first characters. An id reaches across scopes, and never across owners."""
+    for what in among:
+        table = _TABLES[what]
+        if rows := store.rows(store.select(table).where(table.c.id == id)):
+            return Named(what, rows[0])
+    matches = [
+        Named(what, row) for what in among if len(id) >= SHORTEST_PREFIX for row in _starting(store, _TABLES[what], id)
+    ]
+    if len(matches) > 1:
+        raise InvalidInput(f"{id!r} could be {' or '.join(match.row.id for match in matches[:2])}; give more of the id")
+    if not matches:
+        raise NotFound(f"no {' or '.join(among)} has the id {id!r}")
+    return matches[0]
+
+
+def _starting(store: Store, table: Table, prefix: str) -> list[Any]:
+    query = store.select(table).where(table.c.id.startswith(prefix, autoescape=True))
+    if store.database.is_sqlite:  # Its LIKE cannot use the index, and ignores case.
+        query = query.where(table.c.id.between(prefix, prefix + "\U0010ffff"))
+    return store.rows(query.limit(2))

@@ -1,0 +1,162 @@
+"""Sessions and their turns, verbatim."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, Select, and_, func
+
+from cingulum.errors import NotFound
+from cingulum.records import Session, State, StoredTurn, Turn
+from cingulum.store.rows import BATCH, batches, digest, new_id, pack_tools, to_turn
+from cingulum.store.schema import sessions, turns
+from cingulum.store.store import Store
+from cingulum.store.write import WITHDRAWN, Write
+
+
+class Arriving(NamedTuple):
+    turn: Turn
+    scope: str
+    id: str | None = None
+    state: State = "current"
+
+
+class Placed(NamedTuple):
+    """`id` is None for a turn that was erased."""
+
+    id: str | None
+    added: bool
+
+
+def turn_digest(session: str, key: str) -> str:
+    return digest("turn", session, key)
+
+
+def title_digest(session: str) -> str:
+    return digest("title", session)
+
+
+def header(write: Write, session: str) -> Row[Any] | None:
+    row: Row[Any] | None = write.first(write.select(sessions).where(sessions.c.id == session))
+    return row
+
+
+def append(write: Write, session: str, arriving: Sequence[Arriving], source: str = "") -> list[Placed]:
+    """Add the turns that the session does not have, and has not had erased."""
+    keys = [each.turn.key for each in arriving if each.turn.key is not None]
+    known = _known(write, session, keys, [each.id for each in arriving if each.id])
+    erased = write.buried([turn_digest(session, key) for key in keys]) if write.counters["erasure"] else set()
+    existing = header(write, session)
+    progress = existing._asdict() if existing else {"next_position": 0, "last_spoken": 0}
+    progress["serial"] = existing.serial if existing else write.next("serial")
+    placed: list[Placed] = []
+    in_this_batch: dict[str | None, str | None] = {}
+    fresh = []
+    for each in arriving:
+        key = each.turn.key
+        if key is not None and (key in in_this_batch or (erased and turn_digest(session, key) in erased)):
+            placed.append(Placed(in_this_batch.get(key), False))
+        elif row := known.get(("key", key)) or known.get(("id", each.id)):
+            placed.append(Placed(row.id, _revive(write, row, each)))
+        else:
+            fresh.append(_new_row(write, session, each, progress))
+            placed.append(Placed(fresh[-1]["id"], True))
+        in_this_batch[key] = placed[-1].id
+    write.insert(turns, fresh)
+    if fresh and existing:
+        write.run(write.update(sessions).where(sessions.c.id == session).values(progress))
+    elif fresh:
+        write.insert(sessions, [{"id": session, "title": "", "scope": fresh[0]["scope"], "source": source, **progress}])
+    return placed
+
+
+def _known(write: Write, session: str, keys: Sequence[str], ids: Sequence[str]) -> dict[tuple[str, str | None], Any]:
+    query = write.select(turns, *turns.c["ordinal", "id", "key", "session", "state", "operation"])
+    known: dict[tuple[str, str | None], Any] = {}
+    for some in batches(keys):
+        known |= {
+            ("key", row.key): row for row in write.rows(query.where(turns.c.session == session, turns.c.key.in_(some)))
+        }
+    for some in batches(ids):
+        known |= {("id", row.id): row for row in write.rows(query.where(turns.c.id.in_(some)))}
+    return known
+
+
+def _revive(write: Write, row: Row[Any], arriving: Arriving) -> bool:
+    """A turn whose import was undone comes back when it is imported again, perhaps into another scope."""
+    if row.operation == WITHDRAWN:
+        set_state(write, row, arriving.state)
+        write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(scope=arriving.scope))
+        write.run(write.update(sessions).where(sessions.c.id == row.session).values(scope=arriving.scope))
+    return bool(row.operation == WITHDRAWN)
+
+
+def _new_row(write: Write, session: str, arriving: Arriving, progress: dict[str, Any]) -> dict[str, Any]:
+    turn = arriving.turn
+    row: dict[str, Any] = {
+        "ordinal": write.next("ordinal"),
+        "id": arriving.id or new_id("t"),
+        "session": session,
+        "session_serial": progress["serial"],
+        "position": progress["next_position"],
+        "previous": progress["last_spoken"],
+        "scope": arriving.scope,
+        "state": arriving.state,
+        "operation": write.operation.id,
+        "speaker": turn.speaker,
+        "at": turn.at or write.now,
+        "written_at": write.now,
+        "key": turn.key,
+        "text": turn.text,
+        "thinking": turn.thinking,
+        "tools": pack_tools(turn),
+    }
+    write.note(row["ordinal"], None)
+    progress["next_position"] += 1
+    if turn.text:
+        progress["last_spoken"] = row["ordinal"]
+    return row
+
+
+def set_title(write: Write, session: str, title: str) -> None:
+    if not write.buried([title_digest(session)]):
+        write.run(write.update(sessions).where(sessions.c.id == session, sessions.c.title != title).values(title=title))
+
+
+def set_state(write: Write, row: Row[Any], state: State, shows: str | None = None) -> None:
+    operation = write.operation.id if shows is None else shows
+    write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(state=state, operation=operation))
+    write.note(row.ordinal, row, shows)
+
+
+def _summaries(store: Store, *, forgotten: bool) -> Select[Any]:
+    shown = turns.c.operation != WITHDRAWN if forgotten else turns.c.state != "forgotten"
+    described = sessions.c["id", "title", "scope", "source"]
+    totals = (
+        func.min(turns.c.at).label("started_at"),
+        func.max(turns.c.at).label("ended_at"),
+        func.count().label("turns"),
+    )
+    query = store.select(sessions, *described, *totals)
+    return query.join(turns, and_(turns.c.owner == sessions.c.owner, turns.c.session == sessions.c.id, shown)).group_by(
+        *described
+    )
+
+
+def session(store: Store, id: str) -> Session:
+    rows = store.rows(_summaries(store, forgotten=True).where(sessions.c.id == id))
+    if not rows:
+        raise NotFound(f"the session {id!r} has no turns: the write that added them was undone")
+    return Session(**rows[0]._mapping)
+
+
+def newest(store: Store, limit: int | None = None, *, forgotten: bool = False) -> list[Session]:
+    query = _summaries(store, forgotten=forgotten).where(store.in_scope(sessions))
+    return [Session(**row._mapping) for row in store.rows(query.order_by(func.max(turns.c.at).desc()).limit(limit))]
+
+
+def read(store: Store, session: str, start: int = 0, *, forgotten: bool = False) -> Iterator[StoredTurn]:
+    shown = turns.c.operation != WITHDRAWN if forgotten else turns.c.state != "forgotten"
+    query = store.select(turns).where(turns.c.session == session, shown).order_by(turns.c.position).limit(BATCH)
+    while page := store.rows(query.where(turns.c.position >= start)):
+        yield from map(to_turn, page)
+        start = page[-1].position + 1

@@ -1,0 +1,89 @@
+"""Forget and undo: writes that hide or take back, and destroy nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from cingulum.errors import InvalidInput, NotFound
+from cingulum.records import Undone
+from cingulum.store import lookup, memories, schema, shelf
+from cingulum.store.rows import BATCH, to_memory
+from cingulum.store.schema import imported_files, operations, turns, undo_records
+from cingulum.store.store import Store
+from cingulum.store.write import Operation, Write
+
+_TURN_STATE = turns.c["ordinal", "id", "state", "operation"]
+
+
+def forget(write: Write, named: lookup.Named) -> None:
+    if named.what == "memory":
+        row = memories.with_id(write, named.row.id)
+        if row and row.state != "forgotten":
+            memories.revise(write, row, replace(to_memory(row), state="forgotten"))
+        return
+    chosen = turns.c["id" if named.what == "turn" else "session"] == named.row.id
+    for row in write.rows(write.select(turns, *_TURN_STATE).where(chosen, turns.c.state != "forgotten")):
+        shelf.set_state(write, row, "forgotten")
+
+
+def undo(store: Store, id: str | None, actor: str, now: datetime, follow: Callable[[list[int]], None]) -> Undone:
+    """Write the opposite of an operation, in short transactions. One that is cut off can be run again."""
+    target = _target(store, id, actor)
+    operation = Operation("undo", actor, deliberate=False, undoes=target.id)
+    records = store.select(undo_records).where(undo_records.c.operation == target.id).order_by(undo_records.c.ordinal)
+    restored, last = 0, 0
+    skipped: list[str] = []
+    while page := store.rows(records.where(undo_records.c.ordinal > last).limit(BATCH)):
+        with store.write(operation, now) as write:
+            skipped += _restore(write, page)
+        follow(write.changed)
+        restored += len(write.changed)
+        last = page[-1].ordinal
+    with store.write(operation, now) as write:
+        write.run(write.update(operations).where(operations.c.id == target.id).values(undone=True))
+        write.run(write.update(operations).where(operations.c.id == target.undoes).values(undone=False))
+        if target.action == "import":  # A later import may have marked the same files as done.
+            write.run(write.delete(imported_files))
+    return Undone(
+        operation=operation.id if restored else None,
+        undid=target.id,
+        action=target.action,
+        restored=restored,
+        skipped=skipped,
+    )
+
+
+def _target(store: Store, id: str | None, actor: str) -> Any:
+    if id is None:
+        mine = store.select(operations).where(
+            operations.c.actor == actor, operations.c.deliberate, ~operations.c.undone
+        )
+        if rows := store.rows(mine.order_by(operations.c.serial.desc()).limit(1)):
+            return rows[0]
+        raise NotFound("there is nothing of yours to undo")
+    row = lookup.resolve(store, id, ("operation",)).row
+    if row.action == "erase":
+        raise InvalidInput("an erase cannot be undone")
+    if row.undone:
+        raise InvalidInput(f"operation {id} has already been undone")
+    return row
+
+
+def _restore(write: Write, records: list[Any]) -> list[str]:
+    ordinals = [record.ordinal for record in records]
+    kept = write.rows(write.select(schema.memories).where(schema.memories.c.ordinal.in_(ordinals)))
+    said = write.rows(write.select(turns, *_TURN_STATE).where(turns.c.ordinal.in_(ordinals)))
+    way_back = {record.ordinal: record for record in records}
+    skipped = []
+    for row in (*kept, *said):
+        record = way_back[row.ordinal]
+        if row.operation != record.after:
+            if row.operation != record.before:
+                skipped.append(row.id)
+        elif "version" in row._mapping:
+            earlier = memories.version(write, row.ordinal, record.version) if record.version else to_memory(row)
+            memories.revise(write, row, replace(earlier, state=record.state), record.before)
+        else:
+            shelf.set_state(write, row, record.state, record.before)
+    return skipped

@@ -1,0 +1,50 @@
+"""Every test gets a scratch home and brain, and the real embedder from a shared model cache."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import cingulum
+from cingulum.models.embedder import OnnxEmbedder
+from cingulum.settings import EmbedderSettings
+
+_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+os.environ.setdefault("HF_HOME", str(_CACHE / "huggingface"))
+_FOREIGN = (
+    "ANTHROPIC_",
+    "OPENAI_",
+    "CLAUDE_",
+    "CODEX_",
+    "GEMINI_",
+    "JINA_",
+    "OLLAMA_",
+    "XDG_DATA_",
+    "CINGULUM_EMBEDDER",
+)
+
+
+@pytest.fixture(autouse=True)
+def _scratch_environment(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in [name for name in os.environ if name.startswith(_FOREIGN)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("CINGULUM_HOME", str(home / "a brain"))
+    monkeypatch.chdir(home)
+
+
+@pytest.fixture
+def folder():
+    return Path(os.environ["CINGULUM_HOME"])
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return OnnxEmbedder(EmbedderSettings().model)
+
+
+@pytest.fixture
+def brain(embedder):
+    with cingulum.open(embedder=embedder) as opened:
+        yield opened
