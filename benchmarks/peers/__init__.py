@@ -1,0 +1,1 @@
+"""Search speed beside mem0 and MemPalace."""
