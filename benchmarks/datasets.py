@@ -28,7 +28,7 @@ class History:
     name: str
     questions: list[Question]
     sessions: list[list[tuple[str, Turn]]] = field(default_factory=list)
-    memories: list[tuple[str, str, str]] = field(default_factory=list)
+    memories: list[tuple[str, dict]] = field(default_factory=list)
 
 
 def _load(path: Path):
@@ -131,13 +131,37 @@ def musique(path: Path) -> Iterator[History]:
             if paragraph["is_supporting"]:
                 evidence.add(tag)
         questions.append(Question(sample["question"], evidence, sample["id"][:4]))
-    yield History("pool", questions, memories=[(tag, title, body) for (title, body), tag in tags.items()])
+    yield History(
+        "pool", questions, memories=[(tag, {"title": title, "body": body}) for (title, body), tag in tags.items()]
+    )
+
+
+def everyday() -> Iterator[History]:
+    """The project's own small set, which mixes memories and conversations as a real brain does."""
+    for path in sorted(Path(__file__).with_name("everyday").glob("*.json")):
+        sample = _load(path)
+        now = datetime.fromisoformat(sample["now"])
+        questions = [
+            Question(each["text"], set(each["evidence"]), each["category"], now) for each in sample["questions"]
+        ]
+        sessions = [
+            [
+                (turn["tag"], Turn(turn["speaker"], turn["text"], datetime.fromisoformat(each["at"])))
+                for turn in each["turns"]
+            ]
+            for each in sample["sessions"]
+        ]
+        memories = [(each.pop("tag"), each | {"at": datetime.fromisoformat(each["at"])}) for each in sample["memories"]]
+        yield History(path.stem, questions, sessions, memories)
 
 
 READERS = {"locomo": locomo, "beam": beam, "longmemeval": longmemeval, "musique": musique}
+SETS = [*READERS, "everyday"]
 
 
 def read(name: str, data: Path) -> Iterator[History]:
     """`data/<name>/` holds the publisher's file, compressed or not; for BEAM, an archive or a folder of chats."""
+    if name == "everyday":
+        return everyday()
     files = sorted(path for path in (data / name).iterdir() if re.search(r"\.(json|tar)", path.name))
     return READERS[name](files[0] if files else data / name)

@@ -1,6 +1,7 @@
 """Import a made-up history into a scratch brain, keep two facts, and find both again in other words."""
 
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,8 @@ STEPS = [
 ]
 
 with tempfile.TemporaryDirectory() as brain:
+    shutil.copytree(Path(__file__).with_name("history"), Path(brain, "history"))
     for step in STEPS:
         print(f"\n$ cingulum {step}", flush=True)
         command = [sys.executable, "-m", "cingulum", "--brain", brain, *shlex.split(step)]
-        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+        subprocess.run(command, cwd=brain, check=True)

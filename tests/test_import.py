@@ -54,7 +54,7 @@ def test_an_import_is_one_undo_and_can_be_made_again(brain, tmp_path):
     transcript(tmp_path / "a.jsonl", "a", tmp_path, TALK)
     (tmp_path / "note.md").write_text("Invoices are numbered per country.\n")
     brain.import_from(tmp_path)
-    assert brain.undo().restored == 3
+    assert len(brain.undo().restored) == 3
     assert not brain.recall("emails and invoices", scope="*").hits
     again = brain.import_from(tmp_path, scope="work")
     assert (again.turns, again.memories) == (2, 1)
@@ -84,3 +84,15 @@ def test_an_export_is_taken_back_whole_but_verified_only_on_trust(brain, tmp_pat
             assert (copy.get(old.id).replaced_by, copy.get(old.id).at) == (new.id, brain.get(old.id).at)
             assert copy.get(turns[1]).details == brain.get(turns[1]).details
             assert ids(copy.recall("port", scope="web"))[0] == new.id
+
+
+def test_namesake_projects_find_their_own_scopes_after_a_restore(tmp_path):
+    first, second = (repository(tmp_path / team, f"https://example.com/{team}/api") for team in "ab")
+    for project in (first, second):
+        with cingulum.open(project=project, embedder="off") as brain:
+            brain.remember(f"Team {project.name} owns this")
+            brain.export(tmp_path / f"after-{project.name}")
+    with cingulum.open(tmp_path / "new", embedder="off") as restored:
+        assert not restored.import_from(tmp_path / "after-b").problems
+    with cingulum.open(tmp_path / "new", project=second, embedder="off") as restored:
+        assert [memory.title for memory in restored.memories()] == ["Team b owns this"]

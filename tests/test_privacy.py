@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import tantivy
@@ -72,3 +74,31 @@ def test_erase_names_the_turns_that_quote_a_memory(brain):
     call = ToolCall("remember", '{"title": "The \\"blue\\" door code changes monthly"}')
     quoting, _ = brain.record("s", [Turn("assistant", tool_calls=[call]), Turn("user", "Thanks")])
     assert brain.erase(brain.remember(title).id).quoted_by == [quoting]
+
+
+def test_a_short_title_is_not_seen_in_turns_that_only_share_its_letters(brain):
+    _, _, saying = brain.record("s", [Turn("user", each) for each in ("because good", "I use Go daily", "Use Go.")])
+    assert brain.erase(brain.remember("Use Go").id).quoted_by == [saying]
+
+
+def test_erase_clears_a_sessions_title_that_quotes_the_memory(brain, folder, tmp_path):
+    title = f"The locker code is {WORD}"
+    (tmp_path / "chat.json").write_text(json.dumps({"title": title, "messages": [{"role": "user", "content": "hi"}]}))
+    brain.import_from(tmp_path / "chat.json")
+    assert files_holding(folder, WORD)
+    brain.erase(brain.remember(title).id)
+    assert not files_holding(folder, WORD)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "-----BEGIN " + f"PRIVATE KEY-----\nMC4CAQAwBQYDK2VwBCIEI{SECRET}0aB1cD2eF\n-----END " + "PRIVATE KEY-----\n",
+        f"db:\n  password: |\n    {SECRET}\n",
+        f"Staging server\nThe admin password is\n{SECRET}\n",
+    ],
+)
+def test_a_secret_that_spans_lines_of_a_note_is_redacted_before_the_note_is_cut_up(brain, folder, tmp_path, note):
+    (tmp_path / "note.txt").write_text(note)
+    assert brain.import_from(tmp_path / "note.txt").redacted == 1
+    assert not files_holding(folder, SECRET)

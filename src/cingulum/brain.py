@@ -1,23 +1,41 @@
 """The facade that every door calls."""
 
 import os
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self, Unpack
 
 from cingulum import records, settings
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
+from cingulum.faculties.bias_audit import BiasAudit
+from cingulum.faculties.metacognition import Metacognition
 from cingulum.index.index import Index
 from cingulum.index.sight import Sight
 from cingulum.intake import gate, projects, remember
 from cingulum.models.embedder import OnnxEmbedder
-from cingulum.recall.recall import Recaller
-from cingulum.records import About, Embedder, Kind, Memory, Origin, Progress, State, StoredTurn, Turn, Within
+from cingulum.recall import language, weights
+from cingulum.recall.faculties import Faculties
+from cingulum.recall.pack import pack
+from cingulum.recall.ranker import SIGNALS
+from cingulum.recall.recall import Parts, Recaller, Request
+from cingulum.records import (
+    About,
+    DateOrder,
+    Effort,
+    Embedder,
+    Kind,
+    Memory,
+    Origin,
+    Progress,
+    State,
+    StoredTurn,
+    Turn,
+    Within,
+)
 from cingulum.store import catalogue, erase, feed, lookup, memories, shelf, undo
 from cingulum.store.churn import Churn
 from cingulum.store.database import Database
@@ -30,6 +48,7 @@ Location = str | os.PathLike[str]
 
 # Reading from a turn starts a little earlier, so that it has its context.
 LEAD_IN_TURNS = 3
+BRIEF_HITS = 12
 
 
 def open(
@@ -60,16 +79,14 @@ def open(
     if scope is not None:
         store = store.seen_from(remember.scope_to_write(scope))
     elif project is not None:
-        store = store.seen_from(projects.scope_of_folder(store, Path(project), clock()))
+        store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
     return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock)
 
 
 def _brain_folder(path: Location | None) -> Path:
-    if path is not None and not (isinstance(path, str | os.PathLike) and os.fspath(path)):
-        raise InvalidInput(f"a brain's path must name a folder, not {path!r}")
     if isinstance(path, str) and "://" in path:
         raise InvalidInput(f"a brain is a folder; {path.partition('://')[0]}:// addresses are not supported")
-    folder = Path(path or settings.default_folder()).expanduser().absolute()
+    folder = gate.path(settings.default_folder() if path is None else path, "the brain")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except FileExistsError as error:
@@ -102,7 +119,14 @@ class Brain:
         self._clock = clock
         self._churn = Churn(path, store.owner)
         self._index = Index(path / "index" / store.owner, store, embedder)
-        self._recaller = Recaller(store, self._index, embedder, chosen.recall)
+        fitted = weights.load(chosen.recall.weights)
+        faculties = [BiasAudit(), Metacognition(fitted.confidence)]
+        self._part_names = [*SIGNALS, *(faculty.name for faculty in faculties)]
+        if unknown := set(chosen.off) - set(self._part_names):
+            raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._part_names)}")
+        self._faculties = Faculties([each for each in faculties if each.name not in chosen.off], store, self._churn)
+        parts = Parts(store, self._index, self._churn, embedder, self._faculties)
+        self._recaller = Recaller(parts, chosen.recall, fitted, chosen.off)
 
     def remember(
         self,
@@ -158,22 +182,60 @@ class Brain:
         recorded.operation = write.operation_id
         return recorded
 
-    def recall(self, query: str, limit: int = 10, *, scope: str | None = None, within: Within = "all") -> records.Found:
-        """Find the memories and turns that best answer a query. The scope "*" searches every scope."""
-        started = time.perf_counter()
+    def recall(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        scope: str | None = None,
+        within: Within = "all",
+        effort: Effort = "fast",
+        task: str | None = None,
+        now: datetime | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        as_of: datetime | None = None,
+    ) -> records.Found:
+        """Find the memories and turns that best answer a query. The scope "*" searches every scope.
+
+        `task` is what the reader is working on. Dates in the query are read against `now`. `since` and `until` keep
+        only what is dated between them, and `as_of` answers as things stood then.
+        """
         if not (query := gate.text(query, "the query").strip()):
             raise InvalidInput("the query is empty")
-        sight = Sight(self._reader(scope).scope, gate.choice(within, Within, "within"))
-        found = self._recaller.recall(query, sight, gate.count(limit, "the limit"))
-        self._churn.count(shown=[hit.id for hit in found.hits])
-        outcome = "degraded" if found.degraded else "whole"
-        self._churn.log(self._clock(), "recall", (time.perf_counter() - started) * 1000, outcome)
-        return found
+        sight = Sight(
+            self._reader(scope).scope, gate.choice(within, Within, "within"), *gate.bounds(since, until, as_of)
+        )
+        request = Request(
+            query,
+            sight,
+            gate.moment(now or as_of or self._clock(), "now"),
+            gate.count(limit, "the limit"),
+            gate.choice(effort, Effort, "effort"),
+            None if task is None else gate.text(task, "the task").strip(),
+        )
+        return self._recaller.recall(request)
+
+    def brief(self, query: str, budget: int = 400, **options: Unpack[records.RecallOptions]) -> records.Brief:
+        """The few memories that bear on a query, as labelled lines that fit in `budget` tokens."""
+        return pack(self.recall(query, BRIEF_HITS, within="memories", **options), gate.count(budget, "the budget"))
+
+    def episode(self, description: str, turns: int = 12, **options: Unpack[records.RecallOptions]) -> records.Episode:
+        """The past conversation that fits a description, opened just before the turn that fits it best."""
+        found = self.recall(description, within="turns", **options)
+        if not found.hits:
+            return records.Episode(transcript=None, found=found)
+        return records.Episode(transcript=self.read(found.hits[0].id, limit=turns), found=found)
+
+    def calibrate(self, found: records.Found, answered: bool) -> None:
+        """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""
+        if found.confidence is not None:
+            self._faculties.learn(found.confidence, bool(answered), self._clock())
 
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""
         what, row = self._named(id, "memory", "turn")
-        self._churn.count(opened=[row.id])
+        self._churn.count(opened=row.ordinal)
         return to_memory(row) if what == "memory" else to_turn(row)
 
     def history(self, id: str) -> list[records.Version]:
@@ -184,10 +246,12 @@ class Brain:
         """A session's turns in order. Given a turn's id, it opens just before that turn."""
         what, row = self._named(id, "session", "turn")
         session = shelf.session(self._store, row.session if what == "turn" else row.id)
+        limit = None if limit is None else gate.count(limit, "the limit")
         if start is None:
-            start = max(0, row.position - LEAD_IN_TURNS) if what == "turn" else 0
+            lead_in = LEAD_IN_TURNS if limit is None else min(LEAD_IN_TURNS, limit - 1)
+            start = max(0, row.position - lead_in) if what == "turn" else 0
         turns = shelf.read(self._store, session.id, gate.count(start, "the start", least=0))
-        page = list(islice(turns, None if limit is None else gate.count(limit, "the limit")))
+        page = list(islice(turns, limit))
         following = next(turns, None)
         return records.Transcript(session=session, turns=page, next=following.position if following else None)
 
@@ -230,7 +294,6 @@ class Brain:
         targets = [self._named(id, "memory", "turn", "session") for id in ids]
         with self._store.write(Operation("erase", self._actor, deliberate=False), self._clock()) as write:
             erased = erase.erase(write, targets)
-        self._churn.drop(erased)
         out_of_reach = ["backups, exports and version history of the brain", "the files that were imported"]
         if not self._store.database.purge():
             out_of_reach.append("brain.db-wal, until a program that is reading the brain closes it")
@@ -244,7 +307,7 @@ class Brain:
         path: Location,
         *,
         scope: str | None = None,
-        dates: Literal["day-first", "month-first"] | None = None,
+        dates: DateOrder | None = None,
         trust: bool = False,
         progress: Progress | None = None,
     ) -> records.Imported:
@@ -255,11 +318,14 @@ class Brain:
         from cingulum.importers.run import Importer
         from cingulum.importers.sources import scan
 
-        sources = scan(Path(path).expanduser(), dates=dates)
+        sources = scan(
+            gate.path(path, "the import"), dates=None if dates is None else gate.choice(dates, DateOrder, "dates")
+        )
         importer = Importer(self._store, self._index, self._actor, self._clock, scope, trust)
         with self._index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = self._catch_up(progress)
+        report.hints = language.hints(self._index.read(0, embed=False), self._embedder)
         return report
 
     def export(self, folder: Location) -> records.Exported:
@@ -270,7 +336,9 @@ class Brain:
         talks = (
             (each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1]
         )
-        return records.Exported(*write_export(Path(folder).expanduser(), memories.every(store), talks))
+        return records.Exported(
+            *write_export(gate.path(folder, "the export"), memories.every(store), talks, catalogue.known_aliases(store))
+        )
 
     def reindex(self, *, missing_only: bool = False, progress: Progress | None = None) -> list[str]:
         """Build the index again from the record, or only finish it. Gives what could not be done."""
@@ -300,6 +368,8 @@ class Brain:
             embedder=self._embedder.name if self._embedder else None,
             awaiting_vectors=view.unembedded,
             degraded=degraded,
+            hints=language.hints(view, self._embedder),
+            parts={name: self._churn.tally(name) for name in self._part_names},
         )
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, TypedDict
 
 if TYPE_CHECKING:
     import numpy as np
@@ -17,6 +17,9 @@ State = Literal["current", "outdated", "forgotten"]
 Label = Literal["solid", "reconstruction", "guess", "quote"]
 Outcome = Literal["stored", "duplicate", "replaced", "quarantined"]
 Within = Literal["all", "memories", "turns"]
+DateOrder = Literal["day-first", "month-first"]
+Effort = Literal["fast", "thorough"]
+Verdict = Literal["answer", "deliberate", "seek", "abstain"]
 # Told the name of a stage, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], object]
 
@@ -28,6 +31,18 @@ MAX_SCOPE_DEPTH = 16
 MAX_NAME_CHARACTERS = 500
 
 SHORT_ID_CHARACTERS = 9
+
+
+class RecallOptions(TypedDict, total=False):
+    """The options that `brief` and `episode` share with `recall`."""
+
+    scope: str | None
+    effort: Effort
+    task: str | None
+    now: datetime | None
+    since: datetime | None
+    until: datetime | None
+    as_of: datetime | None
 
 
 class Embedder(Protocol):
@@ -178,7 +193,7 @@ class Undone:
     operation: str | None
     undid: str
     action: str
-    restored: int
+    restored: Sequence[str]
     skipped: Sequence[str] = ()
 
 
@@ -212,10 +227,42 @@ class Hit:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Found:
-    """The answer to a recall. `degraded` says, in sentences, what it had to do without."""
+    """The answer to a recall. `confidence` is the chance that the brain holds what was asked for.
+
+    `degraded` says, in sentences, what it had to do without, and `hints` what would make it better.
+    """
 
     hits: Sequence[Hit]
+    verdict: Verdict
+    confidence: float | None = None
     degraded: Sequence[str] = ()
+    hints: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Brief:
+    """A few memories as `text` for a prompt, of about `tokens` tokens. `found` holds the hits that are in it."""
+
+    text: str
+    tokens: int
+    found: Found
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    """A past conversation, opened at the first hit of `found`. `transcript` is None if there are no hits."""
+
+    transcript: Transcript | None
+    found: Found
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How often a signal or a faculty ran, had something to say, and changed the answer."""
+
+    ran: int = 0
+    fired: int = 0
+    mattered: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,6 +293,7 @@ class Imported:
     problem_count: int = 0
     operation: str | None = None
     degraded: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,3 +318,5 @@ class Status:
     embedder: str | None
     awaiting_vectors: int
     degraded: Sequence[str]
+    hints: Sequence[str]
+    parts: Mapping[str, Tally]

@@ -12,6 +12,7 @@ Section = TypeVar("Section")
 
 CONFIG_FILE = "config.toml"
 OFF = "off"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 STARTER_CONFIG = """\
 # Settings for this brain. Every one is optional; docs/settings.md lists them all.
@@ -33,12 +34,20 @@ class EmbedderSettings:
 class RecallSettings:
     # Long enough to rebuild the index of a few thousand items; a larger rebuild goes on behind degraded answers.
     wait_seconds: float = 5.0
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    # Past the first few dozen, the cross-encoder seldom finds a better hit, and each costs about 5 ms of a core.
+    rerank_pool: int = 40
+    rerank_seconds: float = 1.0
+    # A file written by benchmarks/fit.py, in place of the weights that ship.
+    weights: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
+    # Signals and faculties to do without.
+    off: tuple[str, ...] = ()
 
 
 def default_folder() -> Path:

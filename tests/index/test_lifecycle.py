@@ -38,7 +38,7 @@ def test_with_the_index_deleted_everything_comes_back(brain, fact, folder, embed
     assert (len(found.hits), found.degraded) == (81, [])
 
 
-@pytest.mark.parametrize("name", ["rows", "terms", "values", "spans", "meta.json"])
+@pytest.mark.parametrize("name", ["rows", "terms", "values", "spans", "meta.json", "columns/counters"])
 def test_a_damaged_index_is_rebuilt(brain, fact, folder, embedder, name):
     brain.close()
     next((folder / "index").rglob(name)).write_bytes(b"junk")

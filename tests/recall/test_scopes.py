@@ -45,5 +45,9 @@ def test_a_project_keeps_its_scope_and_namesakes_stay_apart(tmp_path):
     git("commit", "-q", "--allow-empty", "-m", "first")
     git("worktree", "add", "-q", tmp_path / "tree")
     assert scope_in(tmp_path / "tree") == "api"
-    git("remote", "add", "origin", "https://example.com/acme/renamed.git")
+    subprocess.run(["git", "clone", "-q", first, tmp_path / "local"], check=True)
+    assert scope_in(tmp_path / "local") == "api"
+    git("remote", "add", "origin", "https://example.com/old/name.git")
+    assert scope_in(first) == "api"
+    git("remote", "set-url", "origin", "https://example.com/acme/renamed.git")
     assert scope_in(first) == scope_in(repository(tmp_path / "clone", "ssh://git@example.com:22/acme/renamed")) == "api"

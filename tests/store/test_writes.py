@@ -110,7 +110,7 @@ def test_undo_skips_what_someone_else_changed_since(store):
     mine = keep(store, "Mine")
     theirs = keep(store, "Theirs", replaces=mine, actor="bo")
     undone = take_back(store)
-    assert (undone.restored, undone.skipped) == (0, [mine])
+    assert (undone.restored, undone.skipped) == ([], [mine])
     assert get(store, theirs).state == "current"
 
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
-from cingulum.errors import InvalidInput
 from cingulum.records import Origin, Progress
 
 if TYPE_CHECKING:
@@ -39,11 +39,8 @@ def open_brain(folder: str | None) -> "Brain":
     return open(folder, project=Path.cwd(), actor=origin())
 
 
-def moment(text: str | None, option: str) -> datetime | None:
-    try:
-        return None if text is None else datetime.fromisoformat(text)
-    except ValueError as error:
-        raise InvalidInput(f"{option} takes a date such as 2025-03-31 or 2025-03-31T14:00, not {text!r}") from error
+def moment(text: str | None, option: str, *, end: bool = False) -> datetime | None:
+    return None if text is None else parse_moment(text, datetime.now().astimezone(), option, end=end)
 
 
 def _plain(value: Any) -> Any:

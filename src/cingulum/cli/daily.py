@@ -10,8 +10,8 @@ from cingulum.cli.common import AllScopesOption, BrainOption, JsonOption, ScopeO
 from cingulum.cli.common import show as output
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import text
-from cingulum.errors import NotFound
-from cingulum.records import MAX_REQUEST_BYTES, About, Kind, Memory, State, Within
+from cingulum.errors import InvalidInput, NotFound
+from cingulum.records import MAX_REQUEST_BYTES, About, Effort, Kind, Memory, RecallOptions, State, Within
 
 app = typer.Typer()
 
@@ -51,6 +51,13 @@ def recall(
     query: Annotated[list[str], typer.Argument(help="What you are looking for, in your own words.")],
     limit: Annotated[int, typer.Option("--limit", "-n", help="The most hits to list.")] = 10,
     within: Annotated[Within, typer.Option(help="Search only memories, or only conversations.")] = "all",
+    effort: Annotated[Effort, typer.Option(help="thorough has a second model read the best candidates.")] = "fast",
+    task: Annotated[str | None, typer.Option(help="What you are working on, to prefer that kind of work.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help='Only from then on. "last week" works too.')] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to then.")] = None,
+    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Answer as things stood then.")] = None,
+    budget: Annotated[int | None, typer.Option(metavar="TOKENS", help="Only the memories that fit in this.")] = None,
+    conversation: Annotated[bool, typer.Option("--conversation", help="Open the conversation described.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each signal added to each score.")] = False,
     scope: ScopeOption = None,
     all_scopes: AllScopesOption = False,
@@ -59,10 +66,32 @@ def recall(
 ) -> None:
     """Find memories and past conversations."""
     scope = EVERY if all_scopes else scope
+    if conversation and budget is not None:
+        raise InvalidInput("--budget packs memories and --conversation opens a conversation; choose one")
+    asked = " ".join(query)
+    options = RecallOptions(
+        scope=scope,
+        effort=effort,
+        task=task,
+        since=moment(since, "--since"),
+        until=moment(until, "--until", end=True),
+        as_of=moment(as_of, "--as-of", end=True),
+    )
     with open_brain(brain) as opened:
-        found = opened.recall(" ".join(query), limit, scope=scope, within=within)
-    output(found, text.hits(found, scope=scope == EVERY, explain=explain), as_json)
-    note(*found.degraded)
+        if conversation:
+            episode = opened.episode(asked, limit, **options)
+            found = episode.found
+            output(episode, text.episode(episode), as_json)
+        elif budget is not None:
+            brief = opened.brief(asked, budget, **options)
+            found = brief.found
+            output(brief, text.brief(brief), as_json)
+        else:
+            found = opened.recall(asked, limit, within=within, **options)
+            output(found, text.hits(found, scope=scope == EVERY, explain=explain), as_json)
+    if found.verdict == "abstain" and scope is None and not as_json:
+        note("Other projects were not searched; --all-scopes looks in them too.")
+    note(*found.degraded, *found.hints)
 
 
 @app.command()
@@ -130,7 +159,9 @@ def undo(
     """Take back a change."""
     with open_brain(brain) as opened:
         undone = opened.undo(operation)
-    done = f"Undid {undone.action} ({text.plural(undone.restored, 'item')})."
+        first = opened.get(undone.restored[-1]) if undone.restored else None
+    named = f': "{first.title}"' if isinstance(first, Memory) and undone.action != "import" else ""
+    done = f"Undid {undone.action} ({text.plural(len(undone.restored), 'item')}{named})."
     if undone.operation:
         done += f" `cingulum undo {text.short(undone.operation)}` does it again."
     if undone.skipped:

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from cingulum.cli.common import BrainOption, JsonOption, note, open_brain, origin, progress_bars, show
-from cingulum.display.text import plural, scope_name, short
+from cingulum.display.text import plural, scope_name, short, turn
 from cingulum.errors import InvalidInput
-from cingulum.records import Imported
+from cingulum.records import DateOrder, Imported, StoredTurn
 
 app = typer.Typer()
+
+QUOTE_CHARACTERS = 300
 
 
 def _summary(report: Imported) -> str:
@@ -36,7 +38,7 @@ def _summary(report: Imported) -> str:
 def import_(
     path: Annotated[Path, typer.Argument(help="A file, a folder or a zip. Its format is detected.")],
     scope: Annotated[str | None, typer.Option(help="Put it all here, not in each conversation's project.")] = None,
-    dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 01/02/2025.")] = None,
+    dates: Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2025.")] = None,
     trust: Annotated[bool, typer.Option("--trust", help="Keep the verified marks of an exported brain.")] = False,
     brain: BrainOption = None,
     as_json: JsonOption = False,
@@ -46,7 +48,7 @@ def import_(
         raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
     with open_brain(brain) as opened, progress_bars() as progress:
         report = opened.import_from(path, scope=scope, dates=dates, trust=trust, progress=progress)
-    note(*report.problems, *report.degraded)
+    note(*report.problems, *report.degraded, *report.hints)
     failed = report.problem_count and not (report.turns or report.memories or report.known or report.unchanged_files)
     if as_json or not failed:
         show(report, _summary(report), as_json)
@@ -84,6 +86,14 @@ def erase(
         if asking and not typer.confirm(f"Erase {', '.join(ids)} for good?", err=True):
             raise InvalidInput("nothing was erased")
         erased = opened.erase(*ids)
+        if asking:
+            note(
+                *(
+                    turn(each)[:QUOTE_CHARACTERS]
+                    for each in map(opened.get, erased.quoted_by)
+                    if isinstance(each, StoredTurn)
+                )
+            )
         offer = f"It is quoted in {plural(len(erased.quoted_by), 'turn')} on the shelf. Erase that too?"
         if erased.quoted_by and (with_turns or (asking and typer.confirm(offer, err=True))):
             erased = replace(erased, ids=[*erased.ids, *opened.erase(*erased.quoted_by).ids], quoted_by=[])

@@ -1,4 +1,4 @@
-"""Infer a memory's kind and subject from its wording. Anything unclear is a fact about the project."""
+"""Infer a memory's kind and subject from its wording, and which of them a question asks for."""
 
 import re
 
@@ -63,3 +63,27 @@ def infer_about(title: str) -> About:
     elif _USER.search(title):
         return "user"
     return "reference" if _REFERENCE.search(title) else "project"
+
+
+_ASKS_FOR: dict[Kind, re.Pattern[str]] = {
+    "procedure": _cue(r"\bhow (do|can|should|would) (i|we|you|one)\b|\bhow to\b|\bsteps\b"),
+    "decision": _cue(r"\bwhy (did|do|are|is|was) (we|i)\b|\b(decid\w+|decisions?|cho(o)?se|agreed?|settled)\b"),
+    "rule": _cue(r"\b(should|must|allowed|may i|rules?|policy|conventions?|is it (ok|okay|fine))\b"),
+    "scar": _cue(r"\b(went wrong|fail\w*|mistakes?|avoid|watch out|pitfalls?|tried|not work|broke)\b"),
+    "status": _cue(r"\b(status|right now|currently|at the moment|still)\b"),
+    "event": _cue(r"\b(what happened|when did|last time)\b"),
+}
+_ASKS_ABOUT: dict[About, re.Pattern[str]] = {
+    "reference": _cue(r"\b(link|url|documented|where (can|do) i find)\b"),
+    "workstyle": _cue(r"\bhow (do i|does the user) (like|prefer|want)\b|\bmy (style|workflow)\b"),
+    "user": _cue(r"\b(my|the user|(do|am|did|have) i)\b"),
+    "project": _cue(r"\b(we|our)\b"),
+}
+
+
+def kinds_wanted(question: str) -> set[Kind]:
+    return {kind for kind, cue in _ASKS_FOR.items() if cue.search(question)}
+
+
+def subject_wanted(question: str) -> About | None:
+    return next((subject for subject, cue in _ASKS_ABOUT.items() if cue.search(question)), None)

@@ -4,10 +4,27 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from cingulum.records import SHORT_ID_CHARACTERS, Found, Hit, Memory, Saved, Session, Status, StoredTurn, Version
+from cingulum.records import (
+    SHORT_ID_CHARACTERS,
+    Brief,
+    Episode,
+    Found,
+    Hit,
+    Memory,
+    Saved,
+    Session,
+    Status,
+    StoredTurn,
+    Version,
+)
 
 # Escape codes and direction overrides in stored text could redraw a terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+NOTHING_SOLID = "Nothing solid was found."
+# A list of poor matches only misleads, so few are shown.
+CLOSEST = 3
+TURN_CHARACTERS = 1500
 
 
 def harmless(text: str) -> str:
@@ -56,7 +73,33 @@ def hit(found: Hit, *, scope: bool = False, explain: bool = False) -> str:
 
 
 def hits(found: Found, *, scope: bool = False, explain: bool = False) -> str:
-    return "\n".join(hit(each, scope=scope, explain=explain) for each in found.hits) or "Nothing found."
+    listed = found.hits[:CLOSEST] if found.verdict == "abstain" and not explain else found.hits
+    lines = [hit(each, scope=scope, explain=explain) for each in listed]
+    if explain and found.confidence is not None:
+        lines.append(f"verdict {found.verdict}, confidence {found.confidence:.2f}")
+    return "\n".join([*_doubts(found), *lines])
+
+
+def _doubts(found: Found) -> list[str]:
+    if not found.hits:
+        return [NOTHING_SOLID]
+    return {"abstain": [f"{NOTHING_SOLID} The closest:"], "seek": ["These match only loosely:"]}.get(found.verdict, [])
+
+
+def brief(packed: Brief) -> str:
+    return packed.text or (NOTHING_SOLID if packed.found.verdict == "abstain" else "No memory fits.")
+
+
+def episode(opened: Episode) -> str:
+    if opened.transcript is None or opened.found.verdict == "abstain":
+        return hits(opened.found)
+    best = opened.found.hits[0]
+    turns = [turn(each, marked=each.id == best.id) for each in opened.transcript.turns]
+    turns = [each if len(each) <= TURN_CHARACTERS else f"{each[:TURN_CHARACTERS]} …" for each in turns]
+    others = {each.session: each for each in reversed(opened.found.hits) if each.session != best.session}
+    also = [hit(each) for each in opened.found.hits if each in others.values()][: CLOSEST - 1]
+    heading = [*_doubts(opened.found), session_line(opened.transcript.session)]
+    return "\n".join([*heading, *turns, *(["Other conversations:", *also] if also else [])])
 
 
 def saved(result: Saved) -> str:
@@ -122,4 +165,4 @@ def status(state: Status) -> str:
         f"scopes    {scopes or 'none yet'}",
         f"embedder  {state.embedder or 'off'}{waiting}",
     ]
-    return "\n".join([*lines, *state.degraded])
+    return "\n".join([*lines, *state.degraded, *state.hints])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -12,19 +12,24 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import markdown
 from cingulum.records import Memory, Session, StoredTurn
 
-# The field that marks each line of shelf.jsonl as a "session" or a "turn".
+# The field that marks each line of shelf.jsonl as a "project", a "session" or a "turn".
 SHELF_MARK = "cingulum"
 
 
 def write_export(
-    folder: Path, memories: Iterable[Memory], shelf: Iterable[tuple[Session, Iterable[StoredTurn]]]
+    folder: Path,
+    memories: Iterable[Memory],
+    shelf: Iterable[tuple[Session, Iterable[StoredTurn]]],
+    projects: Mapping[str, str] | None = None,
 ) -> tuple[int, int]:
     """Write into a new or empty folder, and return how many memories and turns were written."""
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
         (folder / "memories").mkdir(parents=True)
-        return _write_memories(folder / "memories", memories), _write_shelf(folder / "shelf.jsonl", shelf)
+        return _write_memories(folder / "memories", memories), _write_shelf(
+            folder / "shelf.jsonl", shelf, projects or {}
+        )
     except OSError as error:
         raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
 
@@ -45,9 +50,11 @@ def _write_memories(folder: Path, memories: Iterable[Memory]) -> int:
     return written
 
 
-def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]]) -> int:
+def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]], projects: Mapping[str, str]) -> int:
     written = 0
     with _create(path) as file:
+        for alias, scope in projects.items():
+            file.write(json.dumps({SHELF_MARK: "project", "id": alias, "scope": scope}) + "\n")
         for session, turns in shelf:
             file.write(_line("session", session))
             for turn in turns:

@@ -53,5 +53,13 @@ class Note:
     line: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """From Cingulum's own export: the scope that a project was known by."""
+
+    alias: str
+    scope: str
+
+
 # A Memory is one of Cingulum's own, from an export, with its id and dates.
-Item = Conversation | Said | Note | Memory | Problem
+Item = Alias | Conversation | Said | Note | Memory | Problem

@@ -8,6 +8,7 @@ from itertools import chain
 from cingulum.files.markdown import one_line
 from cingulum.importers.items import Note
 from cingulum.importers.values import digest
+from cingulum.intake.redaction import redact
 from cingulum.records import MAX_BODY_BYTES, MAX_TITLE_CHARACTERS
 
 # About a screenful. A note of this size is taken to be about one thing.
@@ -48,8 +49,8 @@ class _Section:
 
 def state(template: Note, text: str, *, heading: str = "", title: str = "") -> Iterator[Note]:
     """One note for `text`, or several when it is over the limit for a body. `template` gives all else."""
-    text, heading = text.strip(), one_line(heading)
-    title = one_line(title)
+    # Redacted whole, since a secret that is cut in two or joined into one line is no longer recognised.
+    text, heading, title = redact(text.strip()).text, one_line(redact(heading).text), one_line(redact(title).text)
     if len(title or heading) > MAX_TITLE_CHARACTERS:
         text, title, heading = f"{title or heading}\n\n{text}".strip(), "", ""
     if not title:
@@ -69,7 +70,7 @@ def state(template: Note, text: str, *, heading: str = "", title: str = "") -> I
 
 def split_notes(template: Note, lines: Iterable[str], *, subject: str = "") -> Iterator[Note]:
     """The notes in a text. `subject` stands in for a missing heading, and `template.line` is the first line's."""
-    lines = (line.rstrip() for line in lines)
+    lines = _redacted(line.rstrip() for line in lines)
     opening, size = [], 0
     for line in lines:
         opening.append(line)
@@ -84,6 +85,19 @@ def split_notes(template: Note, lines: Iterable[str], *, subject: str = "") -> I
             return
     for section in sections:
         yield from _section_notes(template, section, subject)
+
+
+def _redacted(lines: Iterable[str]) -> Iterator[str]:
+    """Secrets span lines, so a long text is redacted in stretches that end at a blank line."""
+    held: list[str] = []
+    size = 0
+    for line in chain(lines, [None]):
+        if line is not None:
+            held.append(line)
+            size += len(line) + 1
+        if line is None or size > _SECTION_CHARACTERS_HELD * (1 if not line else 4):
+            yield from redact("\n".join(held)).text.split("\n") if held else ()
+            held, size = [], 0
 
 
 def _whole(template: Note, text: str, subject: str) -> Iterator[Note]:

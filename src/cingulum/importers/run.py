@@ -7,7 +7,7 @@ from itertools import groupby
 
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
-from cingulum.importers.items import Conversation, Item, Note, Place, Said
+from cingulum.importers.items import Alias, Conversation, Item, Note, Place, Said
 from cingulum.importers.sources import Source
 from cingulum.index.index import Index
 from cingulum.intake import gate, projects, remember
@@ -71,6 +71,8 @@ class Importer:
         try:
             if isinstance(item, Problem):
                 self._report_problem(item)
+            elif isinstance(item, Alias):
+                self._take_alias(item)
             elif isinstance(item, Conversation):
                 self._take_title(item)
             elif isinstance(item, Said):
@@ -84,6 +86,12 @@ class Importer:
         self._report.problem_count += 1
         if len(self._report.problems) < MAX_LISTED_PROBLEMS:
             self._report.problems.append(problem)
+
+    def _take_alias(self, item: Alias) -> None:
+        alias, scope = gate.name(item.alias, "an alias"), remember.scope_to_write(item.scope)
+        with self._store.write(self._operation, self._clock()) as write:
+            if self._scope is None and alias not in catalogue.known_aliases(write):
+                catalogue.add_aliases(write, [alias], scope)
 
     def _take_title(self, conversation: Conversation) -> None:
         if conversation.title:
@@ -125,7 +133,9 @@ class Importer:
             memory = replace(
                 item, title=memory.title, body=memory.body, scope=memory.scope, standing=standing, version=1
             )
-        self._memories.append((memory, key, len(cleaner.redacted)))
+        # A note was redacted before it was cut up, so its secrets are counted by their marks.
+        secrets = (memory.body or memory.title).count("[redacted:") if key else 0
+        self._memories.append((memory, key, max(secrets, len(cleaner.redacted))))
         self._characters += len(memory.body)
 
     def _scope_of(self, place: Place) -> str | None:

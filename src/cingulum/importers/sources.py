@@ -17,8 +17,8 @@ from cingulum.importers.entries import Entry
 from cingulum.importers.items import Item
 from cingulum.importers.limits import EXPANDS_TOO_FAR, BadFile, Unrecognised, expands_too_far
 from cingulum.importers.reading import Reading
-from cingulum.importers.times import Clock, DateOrder
-from cingulum.records import Problem
+from cingulum.importers.times import Clock
+from cingulum.records import DateOrder, Problem
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, sqlite3.Error)
 _READ_FAILURES = (BadFile, OSError, UnicodeError, *_DAMAGE)

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
-from typing import Literal
 
 from cingulum.importers.limits import BadRecord
-
-DateOrder = Literal["day-first", "month-first"]
+from cingulum.records import DateOrder
 
 _MONTHS = "january february march april may june july august september october november december"
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "jst": 9}

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 MIN_GROWTH_BYTES = 1 << 13
 MAX_GROWTH_BYTES = 1 << 24
 LOCK_POLL_SECONDS = 0.002
+_BEFORE_COUNTERS = ("counters", "model", "lock")
 
 
 class DamagedIndex(Exception):
@@ -82,6 +83,9 @@ class Counters:
 
     def __init__(self, path: Path, *names: str) -> None:
         self._path = path
+        has_data = any(each.name not in _BEFORE_COUNTERS for each in path.parent.iterdir())
+        if has_data and not (path.exists() and path.stat().st_size >= len(names) * np.dtype(np.int64).itemsize):
+            raise DamagedIndex(f"{path.parent.name} has lost its counters")
         self._slots = {name: slot for slot, name in enumerate(names)}
         self._values = MappedArray(path, np.int64).grow(len(names))
         self._file = path.stat().st_ino

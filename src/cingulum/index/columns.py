@@ -54,6 +54,12 @@ class Columns:
         marks: NDArray[np.uint8] = terms["mark"][at] * ((known[at] == codes) & (counts[:, None] > 0))
         return marks
 
+    def codes(self, row: Any, marked: int) -> list[int]:
+        """The codes of one row's terms that carry any of these marks."""
+        start = int(row["terms_start"])
+        terms = self._terms.view(self.counters["terms"])[start : start + int(row["terms_count"])]
+        return list(terms["code"][terms["mark"] & marked > 0].tolist())
+
     def advance(self, store: Store, timeout: float) -> None:
         """Apply one batch of the feed."""
         with locked(self._lock, timeout):

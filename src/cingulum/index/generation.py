@@ -30,9 +30,13 @@ def passages(item: Memory | StoredTurn) -> list[str]:
     return pieces(item.text)
 
 
+def folder_of(root: Path, head: feed.Head) -> Path:
+    return root / f"{LAYOUT}-{head.epoch}"
+
+
 class Generation:
     def __init__(self, root: Path, head: feed.Head, store: Store, embedder: Embedder | None) -> None:
-        self.folder = root / f"{LAYOUT}-{head.epoch}"
+        self.folder = folder_of(root, head)
         self._head = head
         self._store = store
         self._embedder = embedder

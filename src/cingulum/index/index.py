@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from cingulum.cognition import scopes
 from cingulum.errors import Error, ModelUnavailable, StorageError
 from cingulum.index.arrays import Busy, DamagedIndex, locked
 from cingulum.index.columns import Columns
-from cingulum.index.generation import LOCK_SECONDS, Generation
+from cingulum.index.generation import LOCK_SECONDS, Generation, folder_of
 from cingulum.index.vectors import VectorsView
 from cingulum.index.words import WordsView
 from cingulum.records import Embedder, Progress
@@ -39,6 +39,7 @@ INLINE_LOCK_SECONDS = 2.0
 AWAITED_VECTORS = 2000
 EMBED_BATCH = 128
 POLL_SECONDS = 0.02
+MAX_DERIVED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +49,19 @@ class View:
     columns: Columns
     words: WordsView
     tail: NDArray[np.int64]
+    tail_rows: NDArray[Any]
     vectors: VectorsView | None
     unindexed: int
     unembedded: int
+    _derived: dict[object, NDArray[Any]] = field(default_factory=dict)
 
-    @property
-    def tail_rows(self) -> NDArray[Any]:
-        rows = self.columns.rows
-        return rows[self.tail[self.tail < len(rows)]]
+    def remembered(self, key: object, derive: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        """An array over the whole index, worked out once for as long as nothing is written."""
+        if (array := self._derived.get(key)) is None:
+            if len(self._derived) >= MAX_DERIVED:
+                self._derived.clear()
+            array = self._derived[key] = derive()
+        return array
 
 
 class Index:
@@ -65,7 +71,7 @@ class Index:
         self._embedder = embedder
         self._lock = threading.Lock()
         self._generation: Generation | None = None
-        self._tail: tuple[object, NDArray[np.int64]] = (None, np.zeros(0, np.int64))
+        self._last_view: tuple[object, View] | None = None
         self._worker: threading.Thread | None = None
         self._closing = threading.Event()
         self._waited_in_vain = False
@@ -121,7 +127,7 @@ class Index:
         self._closing.set()
         if self._worker:
             self._worker.join()
-        self._generation = None
+        self._generation = self._last_view = None
 
     def guarded(self, action: Callable[[], T]) -> T:
         """The index can be deleted or damaged at any moment. It is derived, so start it again, once."""
@@ -136,14 +142,17 @@ class Index:
 
     def _discard(self, error: Exception) -> None:
         broken, self._generation = self._generation, None
-        if broken and broken.serves(feed.head(self._store)):
+        head = feed.head(self._store)
+        # If the files that failed have been deleted since, what is there now is someone's fresh start.
+        if broken.serves(head) if broken else isinstance(error, DamagedIndex):
             log.warning("The index is damaged (%s), and is being rebuilt.", error)
-            shutil.rmtree(broken.folder, ignore_errors=True)
+            shutil.rmtree(folder_of(self._root, head), ignore_errors=True)
 
     def _current(self) -> tuple[Generation, int]:
         head = feed.head(self._store)
         generation = self._generation
         if generation is None or not generation.serves(head):
+            self._generation = None
             generation = self._generation = Generation(self._root, head, self._store, self._embedder)
             if generation.columns.position > feed.head(self._store).feed:
                 raise DamagedIndex("it is ahead of the record")
@@ -162,13 +171,17 @@ class Index:
             generation.embed(stale)
             stale = []
         words = generation.words.view()
-        key = (generation, words.position, head)
-        if (tail := self._tail)[0] != key:
-            changed = feed.after(self._store, max(words.position, head - MAX_TAIL), MAX_TAIL)[1]
-            tail = self._tail = (key, np.array(changed, np.int64))
-        unindexed = max(0, head - columns.position, head - MAX_TAIL - words.position)
         vectors = generation.vectors.view() if generation.vectors else None
-        return View(columns, words, tail[1], vectors, unindexed, len(stale))
+        key = (generation, head, columns.position, words.position, len(stale), vectors and len(vectors.pieces))
+        if (last := self._last_view) and last[0] == key:
+            return last[1]
+        rows = columns.rows
+        tail = np.array(feed.after(self._store, max(words.position, head - MAX_TAIL), MAX_TAIL)[1], np.int64)
+        tail = tail[tail < len(rows)]
+        unindexed = max(0, head - columns.position, head - MAX_TAIL - words.position)
+        view = View(columns, words, tail, rows[tail], vectors, unindexed, len(stale))
+        self._last_view = (key, view)
+        return view
 
     def _follow(self, changed: Sequence[int], bulk: bool) -> None:
         if not changed:

@@ -10,6 +10,9 @@ from zlib import crc32
 
 import numpy as np
 
+from cingulum.cognition import dates
+from cingulum.cognition.english import unlike_english
+from cingulum.cognition.entities import entities
 from cingulum.index.terms import code, terms
 from cingulum.records import About, Kind, Memory, Standing, StoredTurn
 from cingulum.store.feed import Entry
@@ -39,6 +42,12 @@ class Life(IntEnum):
 class Shape(IntFlag):
     ASKS = 1
     FIRST_PERSON = 2
+    SECOND_PERSON = 4
+    ENDS_ASKING = 8
+    TELLS_TIME = 16
+    HAS_NUMBER = 32
+    PAST_TENSE = 64
+    UNLIKE_ENGLISH = 128
 
 
 ROW = np.dtype(
@@ -55,6 +64,9 @@ ROW = np.dtype(
         ("speaker", "u4"),
         ("length", "u4"),
         ("details_length", "u4"),
+        ("refers_from", "i4"),  # The first and last day that the text speaks of, as ordinals of the calendar.
+        ("refers_to", "i4"),
+        ("entities", "u1"),
         ("role", "u1"),
         ("life", "u1"),
         ("standing", "u1"),
@@ -67,7 +79,7 @@ ROW = np.dtype(
 
 # A term's mark: how often it is in what was said, and where else it stands.
 TERM = np.dtype([("code", "u4"), ("mark", "u1")])
-TIMES, IN_TITLE, IN_DETAILS = 0x1F, 0x20, 0x40
+TIMES, IN_TITLE, IN_DETAILS, ENTITY = 0x1F, 0x20, 0x40, 0x80
 
 _ROLES = {
     "user": Role.USER,
@@ -76,7 +88,17 @@ _ROLES = {
     "tool": Role.MACHINE,
     "system": Role.MACHINE,
 }
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b")
+_CUES = {
+    Shape.ASKS.value: re.compile("[?？]"),
+    Shape.FIRST_PERSON.value: re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b"),
+    Shape.SECOND_PERSON.value: re.compile(r"\b[Yy]our?\b"),
+    Shape.HAS_NUMBER.value: re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice)\b"),
+    Shape.PAST_TENSE.value: re.compile(
+        r"\b(?:I|[Ww]e)(?:['’]ve| have)? (?:just|recently|\w+ed|was|were|had|got|went)\b"
+    ),
+}
+# Dates and names are looked for in this much of a text, which bounds the cost of a huge paste.
+READ_CLOSELY_CHARACTERS = 4000
 
 
 class Described(NamedTuple):
@@ -109,6 +131,19 @@ def stamp_of(item: Memory | StoredTurn) -> int:
     return crc32(item.text.encode()) | 1 if item.text.strip() else 0
 
 
+def entity_codes(item: Memory | StoredTurn) -> dict[int, int]:
+    """The code of each entity that an item names, with its mark. Items that share one are linked by it."""
+    is_memory = isinstance(item, Memory)
+    marks = dict.fromkeys(entities(item.text[:READ_CLOSELY_CHARACTERS], opening_words=is_memory), ENTITY)
+    if isinstance(item, Memory):
+        marks |= dict.fromkeys(entities(item.title, opening_words=True), ENTITY | IN_TITLE)
+    return {entity_code(name): mark for name, mark in marks.items()}
+
+
+def entity_code(name: str) -> int:
+    return code(f"@{name}")
+
+
 def describe(entry: Entry) -> Described:
     item = entry.item
     said = terms(item.text)
@@ -123,8 +158,17 @@ def describe(entry: Entry) -> Described:
         "length": len(said),
         "role": role_of(item),
         "life": life_of(item),
-        "shape": _shape_of(item.text),
     }
+    opening = item.text[:READ_CLOSELY_CHARACTERS]
+    row["shape"] = sum(flag for flag, cue in _CUES.items() if cue.search(opening))
+    row["shape"] |= Shape.ENDS_ASKING.value * item.text.rstrip().endswith(("?", "？"))
+    row["shape"] |= Shape.UNLIKE_ENGLISH.value * unlike_english(opening)
+    if days := dates.mentions(opening, item.at.astimezone().date()):
+        narrowest = min(days, key=lambda each: each.last - each.first)
+        row["refers_from"], row["refers_to"] = narrowest.first.toordinal(), narrowest.last.toordinal()
+        row["shape"] |= Shape.TELLS_TIME.value
+    named = entity_codes(item)
+    row["entities"] = min(len(named), 255)
     if isinstance(item, Memory):
         elsewhere, mark = terms(item.title), IN_TITLE
         row["standing"] = STANDINGS.index(item.standing)
@@ -138,9 +182,4 @@ def describe(entry: Entry) -> Described:
         row["details_length"] = len(elsewhere)
     for term in set(elsewhere):
         marks[term] = marks.get(term, 0) | mark
-    return Described(row, sorted(zip(map(code, marks), marks.values(), strict=True)))
-
-
-def _shape_of(text: str) -> int:
-    asks = Shape.ASKS.value if "?" in text or "？" in text else 0
-    return asks | (Shape.FIRST_PERSON.value if _FIRST_PERSON.search(text) else 0)
+    return Described(row, sorted([*zip(map(code, marks), marks.values(), strict=True), *named.items()]))

@@ -1,6 +1,7 @@
 """Which items a recall may return."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,17 @@ from cingulum.records import Within
 
 @dataclass(frozen=True, slots=True)
 class Sight:
+    """Times are Unix seconds. `as_of` hides what came later, and counts as current what was so then."""
+
     scope: str
     within: Within = "all"
+    since: int | None = None
+    until: int | None = None
+    as_of: int | None = None
+
+    @property
+    def latest(self) -> int | None:
+        return min((each for each in (self.until, self.as_of) if each is not None), default=None)
 
     @property
     def scope_codes(self) -> list[int] | None:
@@ -28,4 +38,16 @@ class Sight:
             seen &= np.logical_or.reduce([scope == np.uint64(each) for each in codes])
         if self.within != "all":
             seen &= (rows["role"] == Role.MEMORY.value) == (self.within == "memories")
+        if self.since is not None:
+            seen &= rows["at"] >= self.since
+        if self.latest is not None:
+            seen &= rows["at"] <= self.latest
         return seen
+
+    def admits(self, at: datetime) -> bool:
+        seconds = int(at.timestamp())
+        return (self.since is None or seconds >= self.since) and (self.latest is None or seconds <= self.latest)
+
+    def outdated(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
+        outdated: NDArray[np.bool_] = rows["life"] == Life.OUTDATED.value
+        return outdated if self.as_of is None else outdated & (rows["until"] <= self.as_of)

@@ -8,6 +8,8 @@ from zlib import crc32
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
+from cingulum.cognition.english import BASE_FORMS
+
 # Han, kana, Hangul, Thai, Lao, Myanmar and Khmer.
 _UNSPACED = (
     "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
@@ -49,4 +51,4 @@ def _stem(word: str) -> str:
     word = word[:MAX_TERM_CHARACTERS].casefold()
     if not word.isascii():
         word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
-    return "".join(_STEMMER.analyze(word))
+    return "".join(_STEMMER.analyze(BASE_FORMS.get(word, word)))

@@ -1,7 +1,7 @@
 """The inverted index. It nominates items and counts terms; the columns score them."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tantivy import Occur, Query
 
 from cingulum.index.arrays import Counters, DamagedIndex, locked
-from cingulum.index.rows import Life, life_of, scope_code
+from cingulum.index.rows import Life, Role, entity_codes, life_of, role_of, scope_code, speaker_code
 from cingulum.index.sight import Sight
 from cingulum.index.terms import terms
 from cingulum.records import Memory, StoredTurn
@@ -27,6 +27,7 @@ WRITER_BYTES = 50_000_000
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_unsigned_field("ordinal", indexed=True, fast=True)
+    builder.add_integer_field("at", fast=True)
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("tags", tokenizer_name="whitespace", index_option="basic")
     return builder.build()
@@ -43,15 +44,37 @@ def _tantivy_errors() -> Iterator[None]:
         raise DamagedIndex(str(error).splitlines()[0]) from error
 
 
+def entity_term(code: int) -> str:
+    return f"@{code}"
+
+
+def speaker_tag(code: int) -> str:
+    return f"by{code}"
+
+
 def _document(ordinal: int, item: Memory | StoredTurn) -> tantivy.Document:
-    is_memory = isinstance(item, Memory)
+    if isinstance(item, Memory):
+        again, tags = item.title, ["memories"]
+    else:
+        again, tags = item.details, ["turns"]
+        tags += [speaker_tag(speaker_code(item.speaker))] if role_of(item) == Role.PERSON else []
     document = tantivy.Document()
     document.add_unsigned("ordinal", ordinal)
-    document.add_text(
-        "terms", " ".join(terms(f"{item.text}\n{item.title if isinstance(item, Memory) else item.details}"))
-    )
-    document.add_text("tags", f"{scope_code(item.scope)} {'memories' if is_memory else 'turns'} {item.state}")
+    document.add_integer("at", int(item.at.timestamp()))
+    document.add_text("terms", " ".join([*terms(f"{item.text}\n{again}"), *map(entity_term, entity_codes(item))]))
+    document.add_text("tags", " ".join([str(scope_code(item.scope)), item.state, *tags]))
     return document
+
+
+def _filters(sight: Sight) -> list[Query]:
+    filters = [_tagged(*sight.scope_codes)] if sight.scope_codes else []
+    if sight.within != "all":
+        filters.append(_tagged(sight.within))
+    if sight.as_of is None:
+        filters.append(_tagged("current"))
+    if sight.since is not None or sight.latest is not None:
+        filters.append(Query.range_query(SCHEMA, "at", tantivy.FieldType.Integer, sight.since, sight.latest))
+    return filters
 
 
 def _tagged(*tags: object) -> Query:
@@ -125,25 +148,20 @@ class WordsView:
         self.position = position
         self.count = searcher.num_docs if searcher else 0
 
-    def frequencies(self, terms: Sequence[str]) -> NDArray[np.int64]:
+    def frequencies(self, terms: Sequence[str], field: str = "terms") -> NDArray[np.int64]:
         """In how many items each term stands."""
         searcher = self._searcher
         with _tantivy_errors():
-            return np.array([searcher.doc_freq("terms", term) if searcher else 0 for term in terms], np.int64)
+            return np.array([searcher.doc_freq(field, term) if searcher else 0 for term in terms], np.int64)
 
-    def search(self, terms: Mapping[str, float], limit: int, sight: Sight | None = None) -> NDArray[np.int64]:
-        """The best ordinals for weighted terms. With no `sight` it is several times faster, and filters nothing."""
+    def search(self, terms: Sequence[str], limit: int, sight: Sight | None = None) -> NDArray[np.int64]:
+        """The best ordinals: current ones in `sight`, or with none, several times faster, any at all."""
         if self._searcher is None or not terms:
             return np.zeros(0, np.int64)
-        clauses = []
-        for term, weight in terms.items():
-            clause = Query.term_query(SCHEMA, "terms", term, "freq")
-            clauses.append((Occur.Should, clause if weight == 1 else Query.boost_query(clause, weight)))
-        query = Query.boolean_query(clauses)
+        query = Query.boolean_query([(Occur.Should, Query.term_query(SCHEMA, "terms", each, "freq")) for each in terms])
         if sight:
-            filters = [_tagged(*sight.scope_codes)] if sight.scope_codes else []
-            filters += [_tagged(sight.within)] if sight.within != "all" else []
-            query = query.and_must_match(*(Query.const_score_query(each, 0.0) for each in filters))
+            filters = [(Occur.Must, Query.const_score_query(each, 0.0)) for each in _filters(sight)]
+            query = Query.boolean_query([(Occur.Must, query), *filters])
         with _tantivy_errors():
             addresses = [hit[1] for hit in self._searcher.search(query, limit, count=False).hits]
             return np.array(self._searcher.fast_field_values("ordinal", addresses), np.int64)

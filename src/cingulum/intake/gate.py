@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from cingulum.errors import InvalidInput
@@ -43,6 +45,24 @@ def moment(value: object, what: str) -> datetime:
         return value if value.tzinfo else value.astimezone()
     except (OverflowError, ValueError, OSError) as error:
         raise InvalidInput(f"{what} is outside the calendar: {value}") from error
+
+
+def path(value: object, what: str) -> Path:
+    if not isinstance(value, str | PathLike) or not str(value) or "\0" in str(value):
+        raise InvalidInput(f"{what} must be a path, not {value!r}")
+    try:
+        return Path(value).expanduser().absolute()
+    except RuntimeError as error:
+        raise InvalidInput(f"{what} starts with the home folder of a user that does not exist: {value}") from error
+
+
+def bounds(since: object, until: object, as_of: object) -> list[int | None]:
+    """Each as Unix seconds, or None."""
+    given = {"since": since, "until": until, "as_of": as_of}
+    first, last, then = (None if at is None else int(moment(at, what).timestamp()) for what, at in given.items())
+    if first is not None and last is not None and first > last:
+        raise InvalidInput("since is later than until")
+    return [first, last, then]
 
 
 def name(value: object, what: str) -> str:

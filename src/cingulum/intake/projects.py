@@ -36,23 +36,29 @@ def normalise_remote(url: str) -> str:
 
 def identify(folder: str | None, remote: str | None = None) -> Project | None:
     """The folder need not exist on this machine. The home folder is no project."""
-    path = Path(folder) if folder else None
+    path, git = Path(folder) if folder else None, None
     if path and path.is_absolute():
         path = Path(os.path.realpath(path))
         if git := _common_git_folder(path):
             remote = remote or _remote_of(git)
+            # A clone of a folder on this machine is that folder's project.
+            if remote and Path(remote).is_absolute() and (source := _common_git_folder(Path(remote))):
+                git, remote = source, _remote_of(source)
             path = git.parent if git.name == ".git" else git
-    else:
-        git = None
     if path and path in (Path(os.path.realpath(Path.home())), Path(path.anchor)):
         path = git = None
-    places = [("remote", normalise_remote(remote))] if remote else []
-    places += [("path", str(path))] if path else []
-    if not places:
+    if not (remote or path):
         return None
-    last_part = re.split(r"[/\\]", places[0][1].rstrip("/\\"))[-1]
+    last_part = re.split(r"[/\\]", (normalise_remote(remote) if remote else str(path)).rstrip("/\\"))[-1]
     name = re.sub(r"[^\w.-]+", "-", redact(last_part).text).strip("-")[:MAX_PROJECT_NAME] or "project"
-    return Project(name, tuple(f"{kind}:{digest(place)}" for kind, place in places), bool(git or remote))
+    places = {"remote": remote and normalise_remote(remote), "clone": git and _birthmark(git), "path": path}
+    return Project(name, tuple(f"{kind}:{digest(str(at))}" for kind, at in places.items() if at), bool(git or remote))
+
+
+def _birthmark(git: Path) -> str | None:
+    """Tells this very clone from a later one in the same folder, by a file that git writes once."""
+    description = git / "description"
+    return f"{git} {description.stat().st_mtime_ns}" if description.is_file() else None
 
 
 def _common_git_folder(start: Path) -> Path | None:
@@ -100,7 +106,10 @@ def scope_of(store: Store, project: Project, now: datetime) -> str:
 
 
 def _inherited(project: Project, known: dict[str, str]) -> str | None:
-    """A folder keeps its scope when it gains a remote, but not when another repository takes its place."""
+    """A clone keeps its scope when its remote changes. A folder keeps it unless another repository takes its place."""
+    for alias in project.aliases:
+        if alias.startswith("clone:") and alias in known:
+            return known[alias]
     scope = known.get(project.aliases[-1])
     return None if any(alias.startswith("remote:") and known[alias] == scope for alias in known) else scope
 

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from importlib.metadata import version
 from typing import Annotated
 
@@ -14,10 +15,11 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from cingulum.brain import Brain
+from cingulum.cognition.dates import parse_moment
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import text
 from cingulum.errors import Error, NotFound
-from cingulum.records import About, Kind, Memory, StoredTurn, Transcript, Within
+from cingulum.records import About, Effort, Kind, Memory, RecallOptions, StoredTurn, Transcript, Within
 
 log = logging.getLogger("cingulum")
 
@@ -102,11 +104,35 @@ def build(brain: Brain) -> MCPServer:
         limit: int = 5,
         within: Within = "all",
         all_scopes: Annotated[bool, Field(description="Search the user's other projects too")] = False,
+        task: Annotated[str, Field(description="What you are working on")] = "",
+        effort: Effort = "fast",
+        since: Annotated[str, Field(description="A date, as for until and as_of")] = "",
+        until: str = "",
+        as_of: Annotated[str, Field(description="Answer as things stood then")] = "",
+        budget: Annotated[int, Field(description="Only the memories that fit in this many tokens")] = 0,
+        conversation: Annotated[bool, Field(description="Open the past conversation that the query describes")] = False,
     ) -> str:
-        """Search memories and past conversations by meaning and by words."""
+        """Search memories and past conversations by meaning and by words. Dates in the query are understood."""
+        now = datetime.now().astimezone()
         with _told_to_the_model():
-            found = brain.recall(query, min(limit, MAX_HITS), within=within, scope=EVERY if all_scopes else None)
-        return "\n".join([*found.degraded, text.hits(found, scope=all_scopes)])
+            options = RecallOptions(
+                scope=EVERY if all_scopes else None,
+                task=task,
+                effort=effort,
+                since=parse_moment(since, now, "since") if since else None,
+                until=parse_moment(until, now, "until", end=True) if until else None,
+                as_of=parse_moment(as_of, now, "as_of", end=True) if as_of else None,
+            )
+            if conversation:
+                episode = brain.episode(query, **options)
+                found, shown = episode.found, text.episode(episode)
+            elif budget:
+                brief = brain.brief(query, budget, **options)
+                found, shown = brief.found, text.brief(brief)
+            else:
+                found = brain.recall(query, min(limit, MAX_HITS), within=within, **options)
+                shown = text.hits(found, scope=all_scopes)
+        return "\n".join([*found.degraded, shown])
 
     @server.tool(annotations=_READS, structured_output=False)
     def read(id: str, start: int | None = None, skip: Annotated[int, Field(ge=0)] = 0) -> str:

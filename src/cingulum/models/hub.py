@@ -1,5 +1,6 @@
 """Find a model's two files: in a folder that the user names, in the cache, or on the model hub."""
 
+import logging
 import os
 import re
 import shutil
@@ -11,7 +12,13 @@ from pathlib import Path
 from cingulum.errors import ModelUnavailable
 
 # Smallest first. Publishers put these at the top or under onnx/.
-GRAPH_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+GRAPH_NAMES = (
+    "onnx/model_quantized.onnx",
+    "model_quantized.onnx",
+    "onnx/model_quint8_avx2.onnx",
+    "onnx/model.onnx",
+    "model.onnx",
+)
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 PROBE_SECONDS = 4.0
 POOLING_FILE = "1_Pooling/config.json"
@@ -97,7 +104,7 @@ def _download(model: str) -> None:
         except (EntryNotFoundError, HfHubHTTPError):
             return None
 
-    hub_logging.set_verbosity(hub_logging.ERROR)
+    hub_logging.set_verbosity(logging.ERROR)
     if online := _hub_answers(model):
         print(f"Fetching the model {model} from the Hugging Face hub. This happens once.", file=sys.stderr)
     tokenizer = get_if_there("tokenizer.json")

@@ -1,55 +1,144 @@
 """The candidates of one recall, and the measurements that its signals share."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.index.index import View
+from cingulum.index.rows import ENTITY, Role, Shape
 from cingulum.index.sight import Sight
-from cingulum.recall.query import Terms
+from cingulum.index.words import entity_term
+from cingulum.recall import matching
+from cingulum.recall.candidates import NONE, Nominator
+from cingulum.recall.matching import Likeness, Ordinals
+from cingulum.recall.query import Query, Scores, Terms, weigh
 
-Scores = NDArray[np.float32]
+# Places in the pool for each way of nominating.
+PLACES = 100
+TIME_PLACES = 30
+LINK_PLACES = 30
+# The neighbours of this many of the best nominees join the pool.
+NEIGHBOURED = 30
+# Links are followed from this many of the best nominees, over this many of their rarest entities.
+ANCHORS = 4
+LINKS = 24
+STAND_IN = 0.8
 
-WORD_CANDIDATES = 100
-VECTOR_CANDIDATES = 100
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """What is known about whoever asks: the task at hand, and how often they have opened each item."""
+
+    task_terms: Terms | None
+    task_vector: Scores | None
+    opened: Mapping[int, int]
+
+
+class Measured:
+    """Items with their match to the query, in order of ordinal."""
+
+    def __init__(self, view: View, query: Query, likeness: Likeness, ordinals: Ordinals) -> None:
+        self.ordinals = ordinals
+        self.rows = view.columns.rows[ordinals]
+        self.marks = view.columns.marks(self.rows, query.terms.codes)
+        self.term_scores = matching.term_scores(view, self.rows, self.marks)
+        self.bm25: Scores = self.term_scores @ query.terms.shares
+        self.words = matching.relative(self.bm25)
+        self.cosine, mean_cosine, self.piece = likeness.of_items(ordinals)
+        top = float(self.cosine.max(initial=0))
+        self.meaning, self.throughout = likeness.scaled(self.cosine, top), likeness.scaled(mean_cosine, top)
+        if likeness.vectors:
+            # Tool output has no vector, and a new item may not have one yet. Their words stand in for it.
+            guess = STAND_IN * (self.marks > 0) @ (query.terms.rarity / max(query.terms.rarity.sum(), 1e-6))
+            self.meaning, self.throughout = np.where(self.piece < 0, guess, [self.meaning, self.throughout])
+        # A plain first estimate, which needs no fitted weights. It decides where to look further.
+        self.match: Scores = (self.words + self.meaning) / 2
 
 
 class Pool:
-    def __init__(self, view: View, sight: Sight, terms: Terms, vector: Scores | None, limit: int) -> None:
-        self.view = view
-        self.sight = sight
-        self.terms = terms
+    """`near` measures the candidates and the turns around them; `own` is where each candidate stands in it."""
+
+    def __init__(
+        self,
+        view: View,
+        sight: Sight,
+        query: Query,
+        likeness: Likeness,
+        reader: Reader,
+        limit: int,
+        off: Collection[str] = (),
+    ) -> None:
+        self.view, self.sight, self.query, self.likeness, self.reader = view, sight, query, likeness, reader
         self._all = view.columns.rows
-        self._cosines = view.vectors.cosines(vector) if view.vectors and vector is not None else np.zeros(0, np.float32)
-        by_words = self._by_words(max(limit, WORD_CANDIDATES))
-        self.ordinals = np.union1d(by_words, self._by_meaning(max(limit, VECTOR_CANDIDATES)))
-        self.rows = self._all[self.ordinals]
+        nominator = Nominator(view, sight)
+        places = max(limit, PLACES)
+        nominated = [
+            nominator.by_words(query.terms, places),
+            nominator.by_meaning(likeness, places),
+            nominator.by_time(likeness, [] if "time" in off else query.periods, TIME_PLACES),
+        ]
+        nominees = Measured(view, query, likeness, np.unique(np.concatenate(nominated)))
+        best = np.argsort(-nominees.match)[:NEIGHBOURED]
+        anchors = nominees.ordinals[best[:ANCHORS]]
+        self.links = self._entities_of(anchors[:0] if "links" in off else anchors)
+        beside = [nominees.rows[side][best].astype(np.int64) for side in ("previous", "next")]
+        beside = [NONE] if "neighbours" in off else beside
+        joined = [
+            nominees.ordinals,
+            nominator.seen(np.concatenate(beside)),
+            nominator.by_words(self.links, LINK_PLACES),
+        ]
+        self.ordinals = np.unique(np.concatenate(joined))
+        self.anchors = np.searchsorted(self.ordinals, anchors)
 
-    def _seen(self, ordinals: NDArray[np.int64]) -> NDArray[np.int64]:
-        ordinals = ordinals[ordinals < len(self._all)]
-        return ordinals[self.sight.sees(self._all[ordinals])]
+        around = {0: self.ordinals}
+        for step, side in ((-1, "previous"), (1, "next")):
+            around[step] = self._step(self.ordinals, side)
+            around[2 * step] = self._step(around[step], side)
+        # Row 0 is no item, and stands in for a neighbour that is missing.
+        self.near = Measured(view, query, likeness, np.unique(np.concatenate([[0], *around.values()])))
+        self.around = {step: np.searchsorted(self.near.ordinals, ordinals) for step, ordinals in around.items()}
+        self.own = self.around[0]
+        self.rows = self.near.rows[self.own]
+        self.match = self.near.match[self.own]
 
-    def _by_words(self, depth: int) -> NDArray[np.int64]:
-        found = self._seen(self.view.words.search(dict.fromkeys(self.terms.words, 1.0), depth, self.sight))
-        tail = self._seen(self.view.tail)
-        return np.union1d(found, tail[self.view.columns.marks(self._all[tail], self.terms.codes).any(axis=1)])
+    def __len__(self) -> int:
+        return len(self.ordinals)
 
-    def _by_meaning(self, depth: int) -> NDArray[np.int64]:
-        if not self.view.vectors or not len(self._cosines):
-            return np.zeros(0, np.int64)
-        owners = self.view.vectors.pieces["ordinal"]
-        seen = np.flatnonzero(self.sight.sees(self._all)[owners])
-        return owners[seen[np.argsort(-self._cosines[seen])[:depth]]].astype(np.int64)
+    def _step(self, ordinals: Ordinals, side: str) -> Ordinals:
+        beside = self._all[side][ordinals].astype(np.int64)
+        beside *= beside < len(self._all)
+        return np.asarray(beside * self.sight.sees(self._all[beside]))
+
+    def _entities_of(self, anchors: Ordinals) -> Terms:
+        """The rarest entities of the anchors that some other item names too."""
+        named = [self.view.columns.codes(row, ENTITY) for row in self._all[anchors]]
+        codes = list(dict.fromkeys(code for some in named for code in some))
+        entities = weigh([entity_term(code) for code in codes], codes, self.view)
+        shared = np.flatnonzero(entities.frequency > 1)
+        return entities.only(shared[np.argsort(entities.frequency[shared], kind="stable")[:LINKS]])
+
+    def shaped(self, shape: Shape, step: int = 0) -> NDArray[np.bool_]:
+        shaped: NDArray[np.bool_] = self._shapes[self.around[step]] & shape.value > 0
+        return shaped
 
     @cached_property
-    def marks(self) -> NDArray[np.uint8]:
-        return self.view.columns.marks(self.rows, self.terms.codes)
+    def _shapes(self) -> NDArray[Any]:
+        return np.ascontiguousarray(self.near.rows["shape"])
 
     @cached_property
-    def cosine(self) -> Scores:
-        best = np.zeros(len(self.ordinals), np.float32)
-        if self.view.vectors and len(self._cosines):
-            for at, (first, count) in enumerate(zip(*self.view.vectors.spans_of(self.ordinals), strict=True)):
-                best[at] = self._cosines[first : first + count].max(initial=0)
-        return best
+    def is_memory(self) -> NDArray[np.bool_]:
+        return np.asarray(self.rows["role"] == Role.MEMORY.value)
+
+    @cached_property
+    def link_marks(self) -> NDArray[np.uint8]:
+        return self.view.columns.marks(self.rows, self.links.codes)
+
+    @cached_property
+    def units(self) -> Scores:
+        """Each candidate's unit vector: that of its piece which is most like the query."""
+        return self.likeness.units(self.near.piece[self.own])

@@ -1,89 +1,164 @@
-"""From a query to labelled hits."""
+"""One recall, from the query to the verdict."""
 
-from typing import Any
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 
+from cingulum.cognition.faculty import Structure
 from cingulum.errors import ModelUnavailable
-from cingulum.index.index import Index
-from cingulum.index.rows import IN_DETAILS, IN_TITLE, TIMES, Life, life_of
+from cingulum.index.index import Index, View
 from cingulum.index.sight import Sight
-from cingulum.recall.pool import Pool, Scores
-from cingulum.recall.query import Terms, telling_part, telling_terms
-from cingulum.records import Embedder, Found, Hit, Label, Memory, StoredTurn
+from cingulum.models.reranker import Reranker
+from cingulum.recall import hits, language, query, structure, thorough
+from cingulum.recall.faculties import Faculties
+from cingulum.recall.matching import Likeness
+from cingulum.recall.pool import Pool, Reader
+from cingulum.recall.query import Scores
+from cingulum.recall.ranker import Ranker
+from cingulum.recall.weights import Weights
+from cingulum.records import Effort, Embedder, Found
 from cingulum.settings import RecallSettings
-from cingulum.store import feed
+from cingulum.store.churn import Churn
 from cingulum.store.store import Store
 
-
-def _contributions(pool: Pool) -> dict[str, Scores]:
-    marks, rows = pool.marks, pool.rows
-    times = (marks & TIMES) + 2.0 * (marks & IN_TITLE > 0) + 0.3 * (marks & IN_DETAILS > 0)
-    damping = 1.2 * (0.5 + 0.5 * rows["length"] / pool.view.columns.average_length)
-    words = (times / (times + damping[:, None])) @ pool.terms.rarity / max(pool.terms.rarity.sum(), 1e-6)
-    distance = np.zeros(len(rows))
-    for steps, code in enumerate(pool.sight.scope_codes or ()):
-        distance[rows["scope"] == code] = steps
-    return {
-        "words": 2 * words,
-        "meaning": pool.cosine,
-        "scope": -0.02 * distance,
-        "freshness": -1.0 * (rows["life"] == Life.OUTDATED),
-    }
+# The faculties see this many candidates beyond the limit, so that a flood of echoes has something behind it.
+SHORTLIST_EXTRA = 50
+# The faculties compare every pair, so a very long list is rebalanced only at its head.
+MAX_SHORTLIST = 300
 
 
-def _hit(item: Memory | StoredTurn, why: dict[str, float], terms: Terms) -> Hit:
-    common: dict[str, Any] = {"id": item.id, "at": item.at, "scope": item.scope, "score": sum(why.values()), "why": why}
-    if isinstance(item, Memory):
-        label: Label = "solid" if item.standing == "verified" else "reconstruction"
-        return Hit(
-            **common,
-            text=item.text,
-            excerpt=telling_part(item.text, terms),
-            label=label,
-            kind=item.kind,
-            outdated=item.state == "outdated",
-            newer=item.replaced_by,
-        )
-    text = item.text or item.details
-    return Hit(
-        **common,
-        text=text,
-        excerpt=telling_part(text, terms),
-        label="quote",
-        session=item.session,
-        speaker=item.speaker,
-    )
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    sight: Sight
+    now: datetime
+    limit: int = 10
+    effort: Effort = "fast"
+    task: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What a recall draws on."""
+
+    store: Store
+    index: Index
+    churn: Churn
+    embedder: Embedder | None
+    faculties: Faculties
 
 
 class Recaller:
-    def __init__(self, store: Store, index: Index, embedder: Embedder | None, settings: RecallSettings) -> None:
-        self._store, self._index, self._embedder, self._settings = store, index, embedder, settings
+    def __init__(self, parts: Parts, settings: RecallSettings, weights: Weights, off: Collection[str]) -> None:
+        self._parts = parts
+        self._settings = settings
+        self._weights = weights
+        self._off = off
+        self._rankers = {way: Ranker(fitted, off) for way, fitted in weights.ranking.items()}
+        self.reranker = Reranker(settings.reranker)
 
-    def recall(self, query: str, sight: Sight, limit: int) -> Found:
-        return self._index.guarded(lambda: self._recall(query, sight, limit))
+    def recall(self, request: Request) -> Found:
+        started = time.perf_counter()
+        found = self._parts.index.guarded(lambda: self._recall(request))
+        outcome = f"{found.verdict}, degraded" if found.degraded else found.verdict
+        self._parts.churn.log(request.now, f"recall {request.effort}", (time.perf_counter() - started) * 1000, outcome)
+        return found
 
-    def _recall(self, query: str, sight: Sight, limit: int) -> Found:
-        degraded = [] if self._embedder else ["Searched by words alone: the embedder is off."]
+    def _gather(self, request: Request, degraded: list[str]) -> Pool:
+        embedder = self._parts.embedder
+        if embedder is None:
+            degraded.append("Searched by words alone: the embedder is off.")
         try:
-            view = self._index.read(self._settings.wait_seconds, embed=bool(self._embedder))
-            terms = telling_terms(query, view)
-            vector = self._embedder.embed([telling_part(query, terms)], query=True)[0] if self._embedder else None
+            pool = self.pool(request, embedder)
         except ModelUnavailable as error:
             degraded.append(f"Searched by words alone: {error}.")
-            view = self._index.read(self._settings.wait_seconds, embed=False)
-            terms, vector = telling_terms(query, view), None
-        if view.unindexed:
-            degraded.append(f"About {view.unindexed:,} changes are not indexed yet, and may be missed.")
-        elif view.unembedded and vector is not None:
-            degraded.append(f"{view.unembedded:,} items have no vector yet, and are found by their words alone.")
-        pool = Pool(view, sight, terms, vector, limit)
-        parts = _contributions(pool)
-        best = np.argsort(-sum(parts.values()))[:limit]
-        entries = feed.entries(self._store.seen_from(sight.scope), pool.ordinals[best].tolist())
-        hits = [
-            _hit(entry.item, {name: float(part[at]) for name, part in parts.items() if part[at]}, terms)
-            for at in best
-            if (entry := entries.get(pool.ordinals[at])) and life_of(entry.item) != Life.HIDDEN
-        ]
-        return Found(hits=hits, degraded=degraded)
+            pool = self.pool(request, None)
+        if pool.view.unindexed:
+            degraded.append(f"About {pool.view.unindexed:,} changes are not indexed yet, and may be missed.")
+        elif pool.view.unembedded and pool.likeness.vector is not None:
+            degraded.append(f"{pool.view.unembedded:,} items have no vector yet, and are found by their words alone.")
+        return pool
+
+    def pool(self, request: Request, embedder: Embedder | None) -> Pool:
+        view = self._parts.index.read(self._settings.wait_seconds, embed=embedder is not None)
+        asked = query.read(request.text, request.now, view)
+        vector = embedder.embed([asked.gist], query=True)[0] if embedder else None
+        reader = self._reader(request, view, embedder)
+        return Pool(view, request.sight, asked, Likeness(view, vector), reader, request.limit, self._off)
+
+    def _reader(self, request: Request, view: View, embedder: Embedder | None) -> Reader:
+        if not request.task:
+            return Reader(None, None, self._parts.churn.opened)
+        task = query.read(request.task, request.now, view)
+        return Reader(
+            task.terms, embedder.embed([task.text], query=True)[0] if embedder else None, self._parts.churn.opened
+        )
+
+    def _recall(self, request: Request) -> Found:
+        degraded: list[str] = []
+        pool = self._gather(request, degraded)
+        hints = language.hints(pool.view, self._parts.embedder, pool.query.text)
+        if not len(pool):
+            return Found(
+                hits=[],
+                verdict="seek" if pool.view.unindexed else "abstain",
+                confidence=0.0,
+                degraded=degraded,
+                hints=hints,
+            )
+        store = self._parts.store.seen_from(request.sight.scope)
+        way = "fast" if pool.likeness.vectors else "words"
+        ranker = self._rankers[way]
+        shares = dict(zip(ranker.signals, ranker.contributions(pool), strict=True))
+        scores = self._tally_signals(shares, len(pool))
+
+        opinions = self._second_opinion(pool, scores, store, shares, degraded) if request.effort == "thorough" else None
+        way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
+        judgement = self._parts.faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))
+        scores = scores + shares.get("reranker", 0)
+
+        order = np.argsort(-scores, kind="stable")
+        among = order[: min(request.limit + SHORTLIST_EXTRA, MAX_SHORTLIST)]
+        for name, change in self._parts.faculties.rebalance(structure.shortlist(pool, among, scores, request.limit)):
+            # Whatever lies beyond the shortlist stays behind it.
+            shares[name] = np.full(len(pool), min(0, change.min()), np.float32)
+            shares[name][among] = change
+            scores = scores + shares[name]
+            order = np.argsort(-scores, kind="stable")
+
+        parts = np.array(list(shares.values()), np.float32).reshape(len(shares), len(pool))
+        chosen = hits.collect(pool, order, parts, list(shares), store, request.limit)
+        self._parts.churn.count(shown=chosen)
+        verdict, confidence = judgement or ("answer", None)
+        listed = list(chosen.values())
+        if verdict == "abstain":
+            listed = [hit if hit.label == "quote" else replace(hit, label="guess") for hit in listed]
+        if verdict == "abstain" and pool.view.unindexed:
+            verdict = "seek"  # The answer may be among what is not indexed yet.
+        return Found(hits=listed, verdict=verdict, confidence=confidence, degraded=degraded, hints=hints)
+
+    def _tally_signals(self, shares: dict[str, Scores], count: int) -> Scores:
+        """Count which signals spoke, and which of them decided the first place. Gives the scores."""
+        parts = np.array(list(shares.values()), np.float32).reshape(len(shares), count)
+        scores: Scores = parts.sum(axis=0)
+        decided = (scores - parts).argmax(axis=1) != scores.argmax()
+        for name, fired, mattered in zip(shares, np.count_nonzero(parts, axis=1) > 0, decided, strict=True):
+            self._parts.churn.ran(name, fired=fired, mattered=mattered)
+        return scores
+
+    def _second_opinion(
+        self, pool: Pool, scores: Scores, store: Store, shares: dict[str, Scores], degraded: list[str]
+    ) -> Scores | None:
+        among = np.argsort(-scores, kind="stable")[: self._settings.rerank_pool]
+        try:
+            opinions = thorough.opinions(pool, among, store, self.reranker, self._settings.rerank_seconds)
+        except ModelUnavailable as error:
+            degraded.append(f"Searched at fast effort: {error}.")
+            return None
+        if len(opinions) < len(among):
+            degraded.append(f"The reranker had time for {len(opinions)} of {len(among)} candidates.")
+        shares["reranker"] = thorough.contribution(pool, among, opinions, self._weights.reranking)
+        return opinions

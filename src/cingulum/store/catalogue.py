@@ -1,12 +1,13 @@
-"""The record's small tables and totals: project aliases, imported files, and counts."""
+"""The record's small tables (project aliases, imported files, what faculties learned) and its totals."""
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import func
 
-from cingulum.store.schema import aliases, imported_files, memories, turns
+from cingulum.store.schema import aliases, faculty_states, imported_files, memories, turns
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
 
@@ -33,6 +34,16 @@ def was_imported(source: Store | Write, digest: str) -> bool:
 def mark_imported(write: Write, digest: str) -> None:
     if not was_imported(write, digest):
         write.insert(imported_files, [{"digest": digest, "at": write.now}])
+
+
+def faculty_state(source: Store | Write, faculty: str) -> dict[str, float]:
+    rows = source.rows(source.select(faculty_states).where(faculty_states.c.faculty == faculty))
+    return dict(json.loads(rows[0].state)) if rows else {}
+
+
+def keep_faculty_state(write: Write, faculty: str, state: Mapping[str, float]) -> None:
+    write.run(write.delete(faculty_states).where(faculty_states.c.faculty == faculty))
+    write.insert(faculty_states, [{"faculty": faculty, "state": json.dumps(state)}])
 
 
 def totals(store: Store) -> Totals:

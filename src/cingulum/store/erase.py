@@ -1,6 +1,6 @@
 """Remove items from the record for good, leaving only digests that keep an import from bringing them back."""
 
-import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,26 +8,33 @@ from sqlalchemy import exists, or_
 
 from cingulum.store import shelf
 from cingulum.store.lookup import Named
-from cingulum.store.rows import batches, digest, fingerprint
+from cingulum.store.rows import batches, digest, fingerprint, to_turn
 from cingulum.store.schema import memories, operations, sessions, tombstones, turns, undo_records, versions
 from cingulum.store.store import Store
 from cingulum.store.write import Write
+
+TELLING_WORDS = 4
 
 
 def memory_digests(id: str, key: str | None, title: str, body: str) -> list[str]:
     return [digest("memory", name) for name in (id, key, fingerprint(title, body)) if name]
 
 
+def _quotes(text: str, title: str) -> bool:
+    """A few words turn up anywhere by chance, so a short title counts only when it stands alone or in quotes."""
+    words = re.escape(title.rstrip("."))
+    is_telling = len(title.split()) >= TELLING_WORDS or not title.isascii()
+    pattern = rf"(?<![A-Za-z\d]){words}(?![A-Za-z\d])" if is_telling else rf"""(?:^|["'\]] ?){words}\.?(?:$|["'])"""
+    return bool(re.search(pattern, text.replace('\\"', '"'), re.IGNORECASE | re.MULTILINE))
+
+
 def quoting(store: Store, title: str) -> list[str]:
     """The turns that hold a memory's title word for word, as the tool call that saved it does."""
-    title = title.rstrip(".")
-    in_json = json.dumps(title, ensure_ascii=False)[1:-1]
-    # A tool's input is JSON inside the JSON of its column.
-    spellings = {title, in_json, json.dumps(in_json, ensure_ascii=False)[1:-1]}
-    quotes = [
-        turns.c[name].icontains(each, autoescape=True) for name in ("text", "thinking", "tools") for each in spellings
-    ]
-    return [row.id for row in store.rows(store.select(turns, turns.c.id).where(or_(*quotes)))]
+    # SQL narrows by the longest run that JSON does not escape.
+    run = max(re.findall(r"[A-Za-z\d ]+", title), key=len, default=title[:1])
+    holds = [turns.c[name].icontains(run, autoescape=True) for name in ("text", "thinking", "tools")]
+    found = map(to_turn, store.rows(store.select(turns).where(or_(*holds))))
+    return [turn.id for turn in found if _quotes(f"{turn.text}\n{turn.details}", title)]
 
 
 def erase(write: Write, targets: Sequence[Named]) -> list[str]:
@@ -55,6 +62,10 @@ def _erase_memory(write: Write, row: Any, digests: set[str]) -> list[str]:
     for table in (memories, versions):
         write.run(write.delete(table).where(table.c.ordinal == row.ordinal))
         write.run(write.update(table).where(table.c.replaced_by == row.id).values(replaced_by=None))
+    for session in write.rows(write.select(sessions).where(sessions.c.title != "")):
+        if _quotes(session.title, row.title):
+            digests.add(shelf.title_digest(session.id))
+            write.run(write.update(sessions).where(sessions.c.id == session.id).values(title=""))
     write.changed.append(row.ordinal)
     return [row.id] if past else []
 

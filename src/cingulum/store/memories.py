@@ -64,6 +64,11 @@ def version(write: Write, ordinal: int, number: int) -> Memory:
     )
 
 
+def visible(store: Store, id: str) -> tuple[int, Memory] | None:
+    rows = store.rows(store.select(memories).where(memories.c.id == id, store.in_scope(memories)))
+    return (rows[0].ordinal, to_memory(rows[0])) if rows else None
+
+
 def history(store: Store, id: str) -> list[Version]:
     ordinal = store.select(memories, memories.c.ordinal).where(memories.c.id == id).scalar_subquery()
     made_by = and_(operations.c.owner == versions.c.owner, operations.c.id == versions.c.operation)

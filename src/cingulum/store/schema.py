@@ -121,6 +121,9 @@ feed = _table("feed", _key("number", BigInteger), *_required(BigInteger, "ordina
 
 tombstones = _table("tombstones", _key("digest"), *_required(Instant, "at"))
 
+# What each faculty has learned, as JSON.
+faculty_states = _table("faculty_states", _key("faculty"), *_required(Text, "state"))
+
 aliases = _table("aliases", _key("alias"), *_required(Text, "scope"))
 
 imported_files = _table("imported_files", _key("digest"), *_required(Instant, "at"))

@@ -84,10 +84,16 @@ def _known(write: Write, session: str, keys: Sequence[str], ids: Sequence[str]) 
 def _revive(write: Write, row: Row[Any], arriving: Arriving) -> bool:
     """A turn whose import was undone comes back when it is imported again, perhaps into another scope."""
     if row.operation == WITHDRAWN:
-        set_state(write, row, arriving.state)
-        write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(scope=arriving.scope))
+        set_state(write, [row], arriving.state)
+        write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(_content(write, arriving)))
         write.run(write.update(sessions).where(sessions.c.id == row.session).values(scope=arriving.scope))
     return bool(row.operation == WITHDRAWN)
+
+
+def _content(write: Write, arriving: Arriving) -> dict[str, Any]:
+    turn = arriving.turn
+    said = {"speaker": turn.speaker, "text": turn.text, "thinking": turn.thinking, "tools": pack_tools(turn)}
+    return {**said, "scope": arriving.scope, "at": turn.at or write.now}
 
 
 def _new_row(write: Write, session: str, arriving: Arriving, progress: dict[str, Any]) -> dict[str, Any]:
@@ -99,16 +105,11 @@ def _new_row(write: Write, session: str, arriving: Arriving, progress: dict[str,
         "session_serial": progress["serial"],
         "position": progress["next_position"],
         "previous": progress["last_spoken"],
-        "scope": arriving.scope,
         "state": arriving.state,
         "operation": write.operation.id,
-        "speaker": turn.speaker,
-        "at": turn.at or write.now,
         "written_at": write.now,
         "key": turn.key,
-        "text": turn.text,
-        "thinking": turn.thinking,
-        "tools": pack_tools(turn),
+        **_content(write, arriving),
     }
     write.note(row["ordinal"], None)
     progress["next_position"] += 1
@@ -122,10 +123,12 @@ def set_title(write: Write, session: str, title: str) -> None:
         write.run(write.update(sessions).where(sessions.c.id == session, sessions.c.title != title).values(title=title))
 
 
-def set_state(write: Write, row: Row[Any], state: State, shows: str | None = None) -> None:
+def set_state(write: Write, rows: Sequence[Row[Any]], state: State, shows: str | None = None) -> None:
     operation = write.operation.id if shows is None else shows
-    write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(state=state, operation=operation))
-    write.note(row.ordinal, row, shows)
+    for some in batches([row.ordinal for row in rows]):
+        write.run(write.update(turns).where(turns.c.ordinal.in_(some)).values(state=state, operation=operation))
+    for row in rows:
+        write.note(row.ordinal, row, shows)
 
 
 def _summaries(store: Store, *, forgotten: bool) -> Select[Any]:

@@ -1,5 +1,6 @@
 """Forget and undo: writes that hide or take back, and destroy nothing."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -23,8 +24,8 @@ def forget(write: Write, named: lookup.Named) -> None:
             memories.revise(write, row, replace(to_memory(row), state="forgotten"))
         return
     chosen = turns.c["id" if named.what == "turn" else "session"] == named.row.id
-    for row in write.rows(write.select(turns, *_TURN_STATE).where(chosen, turns.c.state != "forgotten")):
-        shelf.set_state(write, row, "forgotten")
+    showing = write.select(turns, *_TURN_STATE).where(chosen, turns.c.state != "forgotten")
+    shelf.set_state(write, write.rows(showing), "forgotten")
 
 
 def undo(store: Store, id: str | None, actor: str, now: datetime, follow: Callable[[list[int]], None]) -> Undone:
@@ -32,13 +33,13 @@ def undo(store: Store, id: str | None, actor: str, now: datetime, follow: Callab
     target = _target(store, id, actor)
     operation = Operation("undo", actor, deliberate=False, undoes=target.id)
     records = store.select(undo_records).where(undo_records.c.operation == target.id).order_by(undo_records.c.ordinal)
-    restored, last = 0, 0
+    last = 0
+    restored: list[str] = []
     skipped: list[str] = []
     while page := store.rows(records.where(undo_records.c.ordinal > last).limit(BATCH)):
         with store.write(operation, now) as write:
-            skipped += _restore(write, page)
+            _restore(write, page, restored, skipped)
         follow(write.changed)
-        restored += len(write.changed)
         last = page[-1].ordinal
     with store.write(operation, now) as write:
         write.run(write.update(operations).where(operations.c.id == target.id).values(undone=True))
@@ -70,20 +71,23 @@ def _target(store: Store, id: str | None, actor: str) -> Any:
     return row
 
 
-def _restore(write: Write, records: list[Any]) -> list[str]:
+def _restore(write: Write, records: list[Any], restored: list[str], skipped: list[str]) -> None:
     ordinals = [record.ordinal for record in records]
     kept = write.rows(write.select(schema.memories).where(schema.memories.c.ordinal.in_(ordinals)))
     said = write.rows(write.select(turns, *_TURN_STATE).where(turns.c.ordinal.in_(ordinals)))
     way_back = {record.ordinal: record for record in records}
-    skipped = []
+    alike = defaultdict(list)
     for row in (*kept, *said):
         record = way_back[row.ordinal]
         if row.operation != record.after:
             if row.operation != record.before:
                 skipped.append(row.id)
-        elif "version" in row._mapping:
+            continue
+        if "version" in row._mapping:
             earlier = memories.version(write, row.ordinal, record.version) if record.version else to_memory(row)
             memories.revise(write, row, replace(earlier, state=record.state), record.before)
         else:
-            shelf.set_state(write, row, record.state, record.before)
-    return skipped
+            alike[record.state, record.before].append(row)
+        restored.append(row.id)
+    for (state, before), rows in alike.items():
+        shelf.set_state(write, rows, state, before)

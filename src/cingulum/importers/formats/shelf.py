@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, get_args
 
 from cingulum.files.export import SHELF_MARK
-from cingulum.importers.items import Conversation, Item, Place, Said
+from cingulum.importers.items import Alias, Conversation, Item, Place, Said
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.reading import Format, Reading, Record
 from cingulum.importers.times import aware
@@ -21,13 +21,16 @@ class Shelf(Format):
 
     @staticmethod
     def recognises(value: Any) -> bool:
-        return as_dict(value).get(SHELF_MARK) in ("session", "turn")
+        return as_dict(value).get(SHELF_MARK) in ("session", "turn", "project")
 
     def read(self, record: Record) -> Iterator[Item]:
         fields = require_dict(record.value)
         name, place = first_text(fields, "id"), Place(scope=first_text(fields, "scope"))
         if not self.recognises(fields) or not name:
             raise BadRecord("the record is not a session or a turn with an id")
+        if fields[SHELF_MARK] == "project":
+            yield Alias(name, first_text(fields, "scope"))
+            return
         if fields[SHELF_MARK] == "session":
             self._conversation = Conversation(name, first_text(fields, "source"), first_text(fields, "title"), place)
             return

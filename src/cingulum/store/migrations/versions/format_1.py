@@ -16,6 +16,13 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner", "alias"),
     )
     op.create_table(
+        "faculty_states",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("faculty", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "faculty"),
+    )
+    op.create_table(
         "feed",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),

@@ -1,0 +1,57 @@
+"""The protocol of a faculty: a small part of the brain with its own state, which can be switched off."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cingulum.records import Tally, Verdict
+
+State = Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    """The best candidates of a recall, best first, of which `limit` will be shown. It holds no text.
+
+    `alike` is each pair's similarity, and `superseded` how surely one (down) has a newer version in another (across).
+    """
+
+    limit: int
+    scores: NDArray[np.float32]
+    sources: NDArray[np.int64]
+    times: NDArray[np.int64]
+    alike: NDArray[np.float32]
+    superseded: NDArray[np.float32]
+
+
+class Structure(NamedTuple):
+    """Measures of how a recall went, and the way that it searched: "words", "fast" or "thorough"."""
+
+    way: str
+    measures: Mapping[str, float]
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    confidence: float
+
+
+class Faculty:
+    """Override the steps that the faculty takes part in. Each is pure, and gives None when it has nothing to say."""
+
+    name: ClassVar[str]
+
+    def rebalance(self, shortlist: Shortlist, tally: Tally) -> NDArray[np.float32] | None:
+        """What to add to each score."""
+        return None
+
+    def judge(self, structure: Structure, state: State) -> Judgement | None:
+        """How far the result can be relied on."""
+        return None
+
+    def learn(self, confidence: float, answered: bool, state: State) -> State | None:
+        """The next state, on hearing whether a recall of this confidence held the answer."""
+        return None

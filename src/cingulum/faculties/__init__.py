@@ -1,0 +1,1 @@
+"""One file a faculty. cognition/faculty.py has their protocol."""

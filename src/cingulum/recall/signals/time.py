@@ -1,0 +1,45 @@
+"""It was said on the days that the query asks about, or soon after, or it speaks of them."""
+
+import re
+
+import numpy as np
+
+from cingulum.index.rows import Shape
+from cingulum.recall.pool import Pool
+from cingulum.recall.signals import Features
+
+# What happened on a day is not always said on it, but a memory is dated by when it was true.
+SET = {"memory_of_the_day": 3.0, "turn_of_the_day": 1.5}
+
+_WHEN = re.compile(
+    r"\bwhen\b|\bhow long\b|\b(?:what|which|how many) (?:date|day|week|month|year|time)s?\b", re.IGNORECASE
+)
+DAY = 86_400
+# People tell of things in the week after, and of plans in the days before.
+AFTER_DAYS, BEFORE_DAYS = 7, 3
+
+
+def features(pool: Pool) -> Features:
+    rows = pool.rows
+    on, near, speaks_of, narrowly = np.zeros((4, len(pool)), np.float32)
+    for period in pool.query.periods:
+        late, early = (rows["at"] - period.end) / DAY, (period.start - rows["at"]) / DAY
+        inside = (late < 0) & (early <= 0)
+        overlap = np.minimum(rows["refers_to"], period.last) - np.maximum(rows["refers_from"], period.first) + 1
+        # "Last year" overlaps any day in it, and says little about that day.
+        precise = np.maximum(0, overlap) / (rows["refers_to"] - rows["refers_from"] + 1)
+        on = np.maximum(on, inside)
+        near = np.maximum(near, np.exp(-np.maximum(0, np.maximum(late / AFTER_DAYS, early / BEFORE_DAYS))))
+        speaks_of = np.maximum(speaks_of, precise**0.25 * (rows["refers_to"] > 0))
+        if period.last - period.first < AFTER_DAYS:
+            narrowly = np.maximum(narrowly, np.maximum(inside, precise))
+    dated = pool.shaped(Shape.TELLS_TIME)
+    return {
+        "on_the_day": on,
+        "near_the_day": near,
+        "speaks_of_the_day": speaks_of,
+        "on_or_of_the_day": np.maximum(on, speaks_of),
+        "memory_of_the_day": np.maximum(on, speaks_of) * pool.is_memory,
+        "turn_of_the_day": narrowly * ~pool.is_memory,
+        "says_when": dated * bool(_WHEN.search(pool.query.text)),
+    }
