@@ -97,15 +97,13 @@ def reranking(data: Path, weights: dict[str, Weights]) -> None:
         for model in case.models:
             scores = case.scores(weights[model])
             among, opinions = case.opinions(scores)
-            features = {"fast": scores[among], **thorough.features(opinions)}
+            features = {"fast": scores[among], **thorough.features(case.pool, among, opinions)}
             examples[model].append((case.name, case.ranked(features, among)))
     for model, some in examples.items():
         blend = _fitted(some, dict.fromkeys(features, (0, None)))
         # The fast score keeps a weight of 1, so that its signals' contributions stay as they were.
         scale = np.mean(blend.pop("fast"))
-        weights[model].reranking.update(
-            {name: [round(np.mean(row) / scale, 2)] * len(row) for name, row in blend.items()}
-        )
+        weights[model].reranking.update({name: [round(each / scale, 2) for each in row] for name, row in blend.items()})
 
 
 def confidence(data: Path, weights: dict[str, Weights]) -> None:

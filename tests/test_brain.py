@@ -145,15 +145,15 @@ def test_threads_share_one_brain(brain):
 
 
 def test_access_counts_are_buffered_and_their_files_can_be_damaged(brain, folder):
-    saved = brain.remember("Counted")
+    brain.remember("Counted")
     for name in ("working.db", "logs.db"):
         (folder / name).write_bytes(b"not a database" * 100)
     brain.recall("counted")
     brain.close()
-    assert sqlite3.connect(folder / "working.db").execute("select id, shown from accesses").fetchall() == [
-        (saved.id, 1)
-    ]
-    assert sqlite3.connect(folder / "logs.db").execute("select name from events").fetchall() == [("recall",)]
+    assert sqlite3.connect(folder / "working.db").execute(
+        "select times from counts where measure = 'shown'"
+    ).fetchall() == [(1,)]
+    assert sqlite3.connect(folder / "logs.db").execute("select name from events").fetchall() == [("recall fast",)]
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,9 @@ def main() -> None:
 
     times = {"Cingulum": time_cingulum(brain, asked)}
     times |= {name: run_peer(name, folder, queries=asked) for name, folder in folders.items()}
+    times["MemPalace, padding queries as it ships"] = run_peer(
+        "MemPalace", folders["MemPalace"], queries=asked, padded=True
+    )
     medians = {name: median(each[WARM_UP:]) for name, each in times.items()}
     print(f"| {ITEMS:,} items, {QUERIES} queries | Median, ms | Median / Cingulum's |\n|---|---|---|")
     for name, middle in medians.items():

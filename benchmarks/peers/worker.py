@@ -19,7 +19,7 @@ NOW = datetime.now(UTC).isoformat()
 class Encoder:
     """MemPalace's own embedder, given Cingulum's model file. mem0 borrows it."""
 
-    def __init__(self, graph: str, tokenizer: str) -> None:
+    def __init__(self, graph: str, tokenizer: str, padded: bool) -> None:
         self._function = function = get_embedding_function()
         folder = Path(function.DOWNLOAD_PATH, function.EXTRACTED_FOLDER_NAME)
         folder.mkdir(parents=True)
@@ -28,8 +28,9 @@ class Encoder:
         # Chroma never reads these, but downloads its own model if one is missing.
         for name in ("config.json", "special_tokens_map.json", "tokenizer_config.json", "vocab.txt"):
             (folder / name).touch()
-        # Padding each query to 256 tokens, as Chroma does, would charge the peers for work that Cingulum skips.
-        function.tokenizer.no_padding()
+        # Chroma pads each query to 256 tokens, which is work that Cingulum skips.
+        if not padded:
+            function.tokenizer.no_padding()
         self.runs, self._run = 0, function.model.run
         function.model.run = self._counted
 
@@ -90,7 +91,7 @@ class MemPalace:
 
 def main() -> None:
     job = json.load(sys.stdin)
-    encoder = Encoder(job["graph"], job["tokenizer"])
+    encoder = Encoder(job["graph"], job["tokenizer"], job.get("padded", False))
     peer = {"mem0": Mem0, "MemPalace": MemPalace}[job["peer"]](job["folder"], encoder)
     if texts := job.get("texts"):
         vectors = np.load(job["vectors"])

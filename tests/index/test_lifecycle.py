@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
 from helpers import ids
@@ -89,3 +91,11 @@ def test_an_older_copy_of_the_record_does_not_use_the_newer_index(brain, fact, f
     with cingulum.open(embedder=embedder) as restored:
         id = restored.remember("The office closes at six").id
         assert ids(restored.recall("office"))[0] == id
+
+
+def test_a_program_that_ends_during_a_rebuild_exits_cleanly(brain, fact, folder):
+    with cingulum.open(embedder="off") as quick:
+        quick.record("many", [Turn("user", f"Remark number {number}") for number in range(3000)])
+    code = "import cingulum; assert cingulum.open().recall('cents', 10**12).degraded"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -56,11 +56,12 @@ def test_a_query_is_text(words_only):
 
 def test_tool_output_and_the_end_of_a_long_turn_are_searched(brain):
     filler = "The quarterly figures were reviewed line by line. " * 400
+    remark = "By the way, my puppy is ill. She has not eaten since Monday, and the vet wants to see her tomorrow."
     tool, long = brain.record(
         "s",
         [
             Turn("tool", tool_results=[ToolResult("Segfault in libfrobnicate")]),
-            Turn("user", f"{filler} My puppy is ill."),
+            Turn("user", f"{filler}\n\n{remark}"),
         ],
     )
     brain.record("other", [Turn("user", "The weather is mild")])

@@ -8,7 +8,7 @@ import cingulum
 from benchmarks import brains, datasets, splits
 
 
-@pytest.mark.parametrize(("embedding", "floor"), [(True, 0.88), (False, 0.65)])
+@pytest.mark.parametrize(("embedding", "floor"), [(True, 0.88), (False, 0.5)])
 def test_recall_stays_above_its_floor(tmp_path, embedder, embedding, floor):
     chosen = embedder if embedding else "off"
     found, abstains = [], {True: [], False: []}

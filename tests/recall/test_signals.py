@@ -25,7 +25,7 @@ def without(folder, embedder):
 
 def test_a_word_in_the_title_counts_most(brain):
     titled = brain.remember("Terraform state lives in the vault bucket", "Ask the platform team for access")
-    brain.remember("Ask the platform team for access", "Terraform state lives in the vault bucket")
+    brain.remember("New hires get a laptop on day one", "It comes with Terraform and Docker")
     first, second = brain.recall("terraform").hits
     assert first.id == titled.id and first.why["words"] > second.why["words"]
 
@@ -106,7 +106,7 @@ def test_links_reach_what_no_single_memory_says(brain, without):
 
 
 def test_the_newer_of_two_versions_wins_whenever_it_was_written(brain, without):
-    newer = brain.remember("The admin port is now set to 9090", at=when("2025-03-01T10:00"))
+    newer = brain.remember("The admin port was moved over to 9090", at=when("2025-03-01T10:00"))
     brain.remember("The admin port is 8080", at=when("2024-01-01T10:00"))
     assert ids(brain.recall("What is the admin port?"))[0] == newer.id
     assert ids(without("freshness", "What is the admin port?"))[0] != newer.id

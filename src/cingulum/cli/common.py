@@ -1,5 +1,6 @@
 """What the commands share: options, opening the brain, and printing."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -34,8 +35,12 @@ def origin() -> Origin:
 
 
 def open_brain(folder: str | None) -> "Brain":
+    # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
+    gc.disable()
     from cingulum.brain import open
 
+    gc.freeze()
+    gc.enable()
     return open(folder, project=Path.cwd(), actor=origin())
 
 

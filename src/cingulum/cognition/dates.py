@@ -48,7 +48,7 @@ _LEAD = r"(?:in|during|since|before|after|until|from|between|and|of)"
 
 # Most texts have none of these, and need no closer look.
 _HINT = re.compile(
-    rf"\d{{4}}|day|ago\b|night|\b(?:{'|'.join([*_STEPS, *_MONTHS, *_SEASONS])}|tomorrow|weekend)", re.IGNORECASE
+    rf"\d{{4}}|day|night|week|month|year|\b(?:{'|'.join([*_MONTHS, *_SEASONS])}|tomorrow|tues|thurs|fri\b|this [mae])"
 )
 
 
@@ -171,7 +171,7 @@ _STARTS_OPEN_ENDED = re.compile(r"(since|after|before|until)\b", re.IGNORECASE)
 
 def mentions(text: str, today: date) -> list[Mention]:
     """Each date in a text, in order. One with no year, or a bare weekday, is the latest that is not in the future."""
-    if not _HINT.search(text):
+    if not _HINT.search(text.lower()):
         return []
     found: list[Mention] = []
     for pattern, meaning in _RULES:

@@ -9,7 +9,7 @@ from cingulum.records import Tally
 # Two items start to echo each other at the first similarity, and are the same thing twice at the second.
 SIMILAR, IDENTICAL = 0.8, 0.95
 # In log-odds, for the square of the echoes that are already listed: a second telling costs little, a fourth a lot.
-ECHO_COST = 0.8
+ECHO_COST = 1.5
 # One group may hold this share of the list before each further place costs it something.
 FAIR_SHARE = 0.7
 CROWDING_COST = 0.3

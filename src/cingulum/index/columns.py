@@ -31,6 +31,7 @@ class Columns:
 
     @property
     def rows(self) -> NDArray[Any]:
+        """Gather from it with `take`, which copies whole rows, and is several times faster than indexing."""
         count = self.counters["rows"]
         return self._rows.view(count) if count else np.zeros(1, ROW)
 
@@ -41,17 +42,17 @@ class Columns:
     def marks(self, rows: NDArray[Any], codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
         """The mark of each term (across) in each row (down), or 0. All rows are bisected at once."""
         counts = rows["terms_count"].astype(np.int64)
-        if not counts.any() or not len(codes):
+        if not (len(codes) and len(rows) and counts.any()):
             return np.zeros((len(rows), len(codes)), np.uint8)
         terms = self._terms.view(self.counters["terms"])
         known = terms["code"]
-        at = np.repeat(rows["terms_start"][:, None], len(codes), axis=1)
-        left = counts[:, None]
+        at = np.tile(rows["terms_start"], (len(codes), 1))
+        left, sought = counts, codes[:, None]
         for _ in range(int(counts.max() - 1).bit_length()):
             half = left >> 1
-            at += half * (known[at + half] <= codes)
+            at += half * (known[at + half] <= sought)
             left = left - half
-        marks: NDArray[np.uint8] = terms["mark"][at] * ((known[at] == codes) & (counts[:, None] > 0))
+        marks: NDArray[np.uint8] = (terms["mark"][at] * ((known[at] == sought) & (counts > 0))).T
         return marks
 
     def codes(self, row: Any, marked: int) -> list[int]:

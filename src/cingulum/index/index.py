@@ -75,6 +75,9 @@ class Index:
         self._worker: threading.Thread | None = None
         self._closing = threading.Event()
         self._waited_in_vain = False
+        # Before any write: an older copy of the record that was put back is told by being behind its index.
+        with suppress(StorageError):
+            self.guarded(self._current)
 
     def read(self, wait_seconds: float, *, embed: bool) -> View:
         """The index as it stands, after a bounded wait for it to catch up."""
@@ -109,7 +112,7 @@ class Index:
     def catch_up_in_background(self) -> None:
         with self._lock:
             if not (self._worker and self._worker.is_alive()) and not self._closing.is_set():
-                self._worker = threading.Thread(target=self._work, name="cingulum-index", daemon=True)
+                self._worker = threading.Thread(target=self._work, name="cingulum-index", daemon=False)
                 self._worker.start()
 
     @contextmanager
@@ -208,22 +211,27 @@ class Index:
         generation, head = self._current()
         for stage, part in (("Indexing", generation.columns), ("Indexing words", generation.words)):
             start = part.position
-            while part.position < head and not self._closing.is_set():
+            while part.position < head and not self._stopping():
                 progress(stage, part.position - start, head - start)
                 part.advance(self._store, LOCK_SECONDS)
             if part is generation.columns and part.position >= head:
                 generation.tidy()
         stale = generation.stale_vectors() if embed else []
         for number, some in enumerate(batches(stale, EMBED_BATCH)):
-            if self._closing.is_set():
+            if self._stopping():
                 return
             generation.embed(some)
             progress("Embedding", number * EMBED_BATCH + len(some), len(stale))
+
+    def _stopping(self) -> bool:
+        """The worker also gives up when the program ends without closing the brain."""
+        abandoned = threading.current_thread() is self._worker and not threading.main_thread().is_alive()
+        return abandoned or self._closing.is_set()
 
     def _work(self) -> None:
         try:
             self.catch_up(embed=False)
             with suppress(Busy), locked(self._root / "backlog.lock", 0):
                 self.catch_up()
-        except (Error, OSError) as error:
+        except (Error, OSError, RuntimeError) as error:  # The model's threads refuse work once Python is exiting.
             log.info("The index could not catch up: %s", error)

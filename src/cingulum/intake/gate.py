@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -16,6 +17,9 @@ T = TypeVar("T")
 
 # PostgreSQL cannot hold a NUL, and UTF-8 cannot hold half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+NAME_CHARACTERS = 30
+# The same few speakers and sessions come by again and again.
+_redact_name = lru_cache(maxsize=256)(redact)
 
 
 def text(value: object, what: str) -> str:
@@ -72,7 +76,7 @@ def name(value: object, what: str) -> str:
         raise InvalidInput(f"{what} is empty")
     if len(given) > MAX_NAME_CHARACTERS:
         raise InvalidInput(f"{what} can have {MAX_NAME_CHARACTERS} characters; this one has {len(given)}")
-    return digest(given) if redact(given).kinds else given
+    return digest(given) if _redact_name(given).kinds else given
 
 
 def _sequence_of(values: object, kind: type[T], what: str) -> Sequence[T]:
@@ -90,7 +94,7 @@ class Gate:
     def clean(self, value: object, what: str) -> str:
         if not (given := text(value, what)):
             return given
-        cleaned, kinds = redact(given)
+        cleaned, kinds = (_redact_name if len(given) < NAME_CHARACTERS else redact)(given)
         self.redacted += kinds
         return cleaned
 

@@ -48,7 +48,7 @@ class Nominator:
 
     def seen(self, ordinals: Ordinals) -> Ordinals:
         ordinals = ordinals[ordinals < len(self._rows)]
-        return ordinals[self._sight.sees(self._rows[ordinals])]
+        return ordinals[self._sight.sees(self._rows.take(ordinals))]
 
     def by_words(self, terms: Terms, places: int) -> Ordinals:
         words = [word for word, frequency in zip(terms.words, terms.frequency, strict=True) if frequency]
@@ -60,7 +60,7 @@ class Nominator:
             chosen = np.concatenate([chosen, self.seen(self._view.words.search(words, places, self._sight))])
         tail = self.seen(self._view.tail)
         if len(tail):
-            matches = (self._view.columns.marks(self._rows[tail], terms.codes) > 0) @ terms.rarity
+            matches = (self._view.columns.marks(self._rows.take(tail), terms.codes) > 0) @ terms.rarity
             best = top(matches[::-1], places)
             chosen = np.concatenate([chosen, tail[::-1][best[matches[::-1][best] > 0]]])
         return chosen
@@ -109,6 +109,6 @@ class Nominator:
 
     def _places(self, ranked: Ordinals, places: int) -> tuple[Ordinals, int]:
         ranked = self.seen(ranked)
-        outdated = self._sight.outdated(self._rows[ranked])
+        outdated = self._sight.outdated(self._rows.take(ranked))
         current = ranked[~outdated][:places]
         return np.concatenate([current, ranked[outdated][: int(places * OUTDATED_SHARE)]]), len(current)

@@ -32,7 +32,7 @@ class Faculties:
             change = faculty.rebalance(shortlist, self._churn.tally(faculty.name))
             order = np.argsort(-(shortlist.scores + (0 if change is None else change)), kind="stable")
             mattered = bool(order[: shortlist.limit].max() >= shortlist.limit)
-            self._churn.ran(faculty.name, fired=change is not None, mattered=mattered)
+            self._churn.ran((faculty.name, change is not None, mattered))
             if change is not None:
                 yield faculty.name, change
 
@@ -42,7 +42,7 @@ class Faculties:
                 self._states[faculty.name] = catalogue.faculty_state(self._store, faculty.name)
             if judgement := faculty.judge(structure, self._states[faculty.name]):
                 doubts, refuses = judgement.verdict != "answer", judgement.verdict == "abstain"
-                self._churn.ran(faculty.name, fired=doubts, mattered=refuses)
+                self._churn.ran((faculty.name, doubts, refuses))
                 return judgement
         return None
 

@@ -20,8 +20,10 @@ TITLE_WORTH = 2.0
 DETAILS_WORTH = 0.5
 # Enough pieces to say what an ordinary cosine is in this brain.
 SAMPLE = 512
+# In a brain of fewer pieces than this they say little, and an ordinary cosine is taken to be nearer 0.
+FEW = 30
 # Keeps the best of a few poor matches from looking like a good one.
-LEAST_COSINE_RANGE = 0.25
+LEAST_COSINE_RANGE = 0.35
 
 _WORTH = np.array([(mark & TIMES) + TITLE_WORTH * bool(mark & IN_TITLE) for mark in range(256)], np.float32)
 
@@ -55,7 +57,7 @@ class Likeness:
     @cached_property
     def ordinary(self) -> float:
         sample = self.of_pieces[:: self.stride]
-        return float(np.partition(sample, len(sample) // 4)[len(sample) // 4])
+        return float(np.partition(sample, len(sample) // 4)[len(sample) // 4]) * len(sample) / (len(sample) + FEW)
 
     def of_items(self, ordinals: Ordinals) -> tuple[Scores, Scores, Ordinals]:
         """Each item's best cosine, its mean cosine, and its best piece, which is -1 if it has no vector."""

@@ -43,7 +43,7 @@ class Measured:
 
     def __init__(self, view: View, query: Query, likeness: Likeness, ordinals: Ordinals) -> None:
         self.ordinals = ordinals
-        self.rows = view.columns.rows[ordinals]
+        self.rows = view.columns.rows.take(ordinals)
         self.marks = view.columns.marks(self.rows, query.terms.codes)
         self.term_scores = matching.term_scores(view, self.rows, self.marks)
         self.bm25: Scores = self.term_scores @ query.terms.shares
@@ -75,7 +75,7 @@ class Pool:
         self.view, self.sight, self.query, self.likeness, self.reader = view, sight, query, likeness, reader
         self._all = view.columns.rows
         nominator = Nominator(view, sight)
-        places = max(limit, PLACES)
+        places = max(min(limit, len(self._all)), PLACES)
         nominated = [
             nominator.by_words(query.terms, places),
             nominator.by_meaning(likeness, places),
@@ -103,7 +103,7 @@ class Pool:
         self.near = Measured(view, query, likeness, np.unique(np.concatenate([[0], *around.values()])))
         self.around = {step: np.searchsorted(self.near.ordinals, ordinals) for step, ordinals in around.items()}
         self.own = self.around[0]
-        self.rows = self.near.rows[self.own]
+        self.rows = self.near.rows.take(self.own)
         self.match = self.near.match[self.own]
 
     def __len__(self) -> int:
@@ -112,11 +112,11 @@ class Pool:
     def _step(self, ordinals: Ordinals, side: str) -> Ordinals:
         beside = self._all[side][ordinals].astype(np.int64)
         beside *= beside < len(self._all)
-        return np.asarray(beside * self.sight.sees(self._all[beside]))
+        return np.asarray(beside * self.sight.sees(self._all.take(beside)))
 
     def _entities_of(self, anchors: Ordinals) -> Terms:
         """The rarest entities of the anchors that some other item names too."""
-        named = [self.view.columns.codes(row, ENTITY) for row in self._all[anchors]]
+        named = [self.view.columns.codes(row, ENTITY) for row in self._all.take(anchors)]
         codes = list(dict.fromkeys(code for some in named for code in some))
         entities = weigh([entity_term(code) for code in codes], codes, self.view)
         shared = np.flatnonzero(entities.frequency > 1)

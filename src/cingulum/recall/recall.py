@@ -145,8 +145,7 @@ class Recaller:
         parts = np.array(list(shares.values()), np.float32).reshape(len(shares), count)
         scores: Scores = parts.sum(axis=0)
         decided = (scores - parts).argmax(axis=1) != scores.argmax()
-        for name, fired, mattered in zip(shares, np.count_nonzero(parts, axis=1) > 0, decided, strict=True):
-            self._parts.churn.ran(name, fired=fired, mattered=mattered)
+        self._parts.churn.ran(*zip(shares, np.count_nonzero(parts, axis=1) > 0, decided, strict=True))
         return scores
 
     def _second_opinion(

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from cingulum.cognition.entities import entities
 from cingulum.cognition.faculty import Shortlist
 from cingulum.index.rows import TIMES
+from cingulum.index.terms import terms as terms_of
 from cingulum.recall.matching import Ordinals
 from cingulum.recall.pool import Pool
 from cingulum.recall.query import Scores
@@ -13,20 +15,21 @@ BEST = 5
 
 
 def shortlist(pool: Pool, among: Ordinals, scores: Scores, limit: int) -> Shortlist:
-    rows, is_memory = pool.rows[among], pool.is_memory[among]
+    rows, is_memory = pool.rows.take(among), pool.is_memory[among]
+    has_versions = is_memory[0] and not pool.query.periods
     return Shortlist(
         limit=limit,
         scores=scores[among],
         sources=np.where(is_memory, -pool.ordinals[among], rows["session"]),
         times=rows["at"],
         alike=pool.units[among] @ pool.units[among].T if pool.likeness.vectors else _shared_terms(pool, among),
-        superseded=rivalry(pool, among) * is_memory * (not pool.query.periods),
+        superseded=rivalry(pool, among) * is_memory if has_versions else np.zeros((len(among),) * 2, np.float32),
     )
 
 
 def _shared_terms(pool: Pool, among: Ordinals) -> Scores:
     """With no vectors, the cosine between items' sets of terms."""
-    codes = [pool.view.columns.codes(row, TIMES) for row in pool.rows[among]]
+    codes = [pool.view.columns.codes(row, TIMES) for row in pool.rows.take(among)]
     columns = np.unique([code for some in codes for code in some], return_inverse=True)[1]
     holds = np.zeros((len(among), columns.max(initial=0) + 1), np.float32)
     holds[np.repeat(np.arange(len(among)), [len(some) for some in codes]), columns] = 1
@@ -43,6 +46,7 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
     share = terms.rarity / max(terms.rarity.sum(), 1e-6)
     holds = near.marks > 0
     window = np.logical_or.reduce([holds[at[best]] for at in pool.around.values()])
+    names = set(terms_of(" ".join(entities(pool.query.text, opening_words=False))))
     odds = np.exp(scores - scores[top])
     found = {
         "always": 1,
@@ -55,6 +59,9 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "terms_met": np.log1p(window.sum(axis=1).max()),
         "all_terms_met": bool(terms.words) and holds[own].all(axis=1).any(),
         "unknown": share @ (terms.frequency == 0),
+        "unknown_name": any(
+            word in names and not met for word, met in zip(terms.words, holds.any(axis=0), strict=True)
+        ),
         "query_terms": np.log1p(len(terms.words)),
         "cosine": near.cosine[own[0]],
         "best_cosine": near.cosine[own].max(),

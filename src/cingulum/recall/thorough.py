@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cingulum.index.generation import passages
+from cingulum.index.pieces import PIECE_CHARACTERS
 from cingulum.index.rows import Role, role_of
 from cingulum.models.reranker import Reranker
 from cingulum.recall.matching import Ordinals
@@ -25,6 +26,8 @@ MEMORY_CHARACTERS = 1000
 def best_passage(pool: Pool, at: int, item: Memory | StoredTurn) -> str:
     """The part of an item that matches the query best: by its words if the match is exact, else by its vector."""
     text = item.text if isinstance(item, Memory) else item.text or item.details
+    if len(text) <= PIECE_CHARACTERS:
+        return text.strip()
     near, own = pool.near, pool.own[at]
     if pool.likeness.vectors and near.piece[own] >= 0 and not (near.marks[own][pool.query.terms.exact]).any():
         first, count = pool.likeness.vectors.spans_of(pool.ordinals[at : at + 1])
@@ -55,14 +58,21 @@ def opinions(pool: Pool, among: Ordinals, store: Store, reranker: Reranker, seco
     return np.array(reranker.scores(pool.query.text, readings, seconds), np.float32)
 
 
-def features(opinions: Scores) -> Features:
+def features(pool: Pool, read: Ordinals, opinions: Scores) -> Features:
     """None is below 0, so a candidate that there was no time to read stays behind those that were."""
-    return {"log_odds": (opinions - opinions.min()) / 10, "beside_best": np.exp((opinions - opinions.max()) / 3)}
+    log_odds = (opinions - opinions.min()) / 10
+    session = pool.rows["session"][read]
+    in_its_session = (((session[:, None] == session) & (session > 0)) * log_odds).max(axis=1)
+    return {
+        "log_odds": log_odds,
+        "beside_best": np.exp((opinions - opinions.max()) / 3),
+        "session": np.maximum(0, in_its_session - log_odds),
+    }
 
 
 def contribution(pool: Pool, among: Ordinals, opinions: Scores, weights: Mapping[str, Sequence[float]]) -> Scores:
     added = np.zeros(len(pool), np.float32)
     read = among[: len(opinions)]
-    for name, values in features(opinions).items() if len(read) else ():
+    for name, values in features(pool, read, opinions).items() if len(read) else ():
         added[read] += values * np.array(weights[name])[styles(pool)[read]]
     return added

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,11 @@ class Churn:
             if opened is not None:
                 self._add("opened", opened)
 
-    def ran(self, part: str, *, fired: bool, mattered: bool) -> None:
+    def ran(self, *parts: tuple[str, bool, bool]) -> None:
+        """Each part by name, with whether it fired and whether that mattered."""
         with self._buffers():
-            for measure, happened in zip(_TALLIED, (True, fired, mattered), strict=True):
-                if happened:
+            for part, *outcome in parts:
+                for measure in compress(_TALLIED, (True, *outcome)):
                     self._add(measure, part)
 
     def log(self, at: datetime, name: str, milliseconds: float, outcome: str) -> None:

@@ -20,7 +20,7 @@ NEARLY = 0.25
 
 def rivalry(pool: Pool, among: Ordinals) -> Scores:
     """How surely each item (down) has a newer version in another (across)."""
-    rows, units, is_memory = pool.rows[among], pool.units[among], pool.is_memory[among]
+    rows, units, is_memory = pool.rows.take(among), pool.units[among], pool.is_memory[among]
     at, covers = rows["at"], (pool.near.marks[pool.own[among]] > 0) @ pool.query.terms.shares
     newer = (at > at[:, None]) | ((at == at[:, None]) & is_memory & (among > among[:, None]))
     one_fact = (rows["length"] <= ONE_FACT_TERMS) & ~pool.sight.outdated(rows)

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from cingulum.index.rows import Role
+from cingulum.index.rows import Role, Shape
 from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 
+SET = {"someone_else": -2.5}
 EITHER_WAY = {"role"}
 
 _YOUR_WORDS = re.compile(
@@ -23,8 +24,11 @@ def features(pool: Pool) -> Features:
     present = speaks[pool.own] | speaks[pool.around[-1]] | speaks[pool.around[1]]
     # A name said to its owner's face is a greeting. Said of someone absent, it is about them.
     spoken_of = (pool.view.columns.marks(pool.rows, named) > 0) & ~present
+    is_named = (speaks[pool.own] | spoken_of).any(axis=1)
+    of_themselves = (role == Role.PERSON.value) & pool.shaped(Shape.FIRST_PERSON) & ~pool.shaped(Shape.SECOND_PERSON)
     return {
-        "named": (speaks[pool.own] | spoken_of).any(axis=1),
+        "named": is_named,
+        "someone_else": of_themselves & ~is_named & bool(len(named)),
         "role": np.ones(len(pool)),
         "your_words": (role == Role.ASSISTANT.value) * bool(_YOUR_WORDS.search(pool.query.text)),
     }

@@ -8,8 +8,8 @@ from cingulum.index.rows import Shape
 from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 
-# What happened on a day is not always said on it, but a memory is dated by when it was true.
-SET = {"memory_of_the_day": 3.0, "turn_of_the_day": 1.5}
+# Shared out among the query's terms, so the less else a query says, the more its date decides.
+SET = {"chiefly": 16.0}
 
 _WHEN = re.compile(
     r"\bwhen\b|\bhow long\b|\b(?:what|which|how many) (?:date|day|week|month|year|time)s?\b", re.IGNORECASE
@@ -31,15 +31,15 @@ def features(pool: Pool) -> Features:
         on = np.maximum(on, inside)
         near = np.maximum(near, np.exp(-np.maximum(0, np.maximum(late / AFTER_DAYS, early / BEFORE_DAYS))))
         speaks_of = np.maximum(speaks_of, precise**0.25 * (rows["refers_to"] > 0))
-        if period.last - period.first < AFTER_DAYS:
-            narrowly = np.maximum(narrowly, np.maximum(inside, precise))
+        # What happened in a month is told of in other months too, but a memory is dated by when it was true.
+        sharp = np.where(pool.is_memory | (period.last - period.first < AFTER_DAYS), 1, 0.5)
+        narrowly = np.maximum(narrowly, np.maximum(inside, precise**0.25) * sharp)
     dated = pool.shaped(Shape.TELLS_TIME)
     return {
         "on_the_day": on,
         "near_the_day": near,
         "speaks_of_the_day": speaks_of,
         "on_or_of_the_day": np.maximum(on, speaks_of),
-        "memory_of_the_day": np.maximum(on, speaks_of) * pool.is_memory,
-        "turn_of_the_day": narrowly * ~pool.is_memory,
+        "chiefly": narrowly / (1 + len(pool.query.terms.words)),
         "says_when": dated * bool(_WHEN.search(pool.query.text)),
     }

@@ -1,0 +1,30 @@
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from cingulum.cli import app
+from cingulum.recall.ranker import SIGNALS
+from cingulum.settings import EmbedderSettings, RecallSettings
+
+ROOT = Path(__file__).parent.parent
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+def test_the_python_example_runs(name):
+    (example,) = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
+    exec(example, {})
+    assert (Path.home() / "brain" / "brain.db").exists()
+
+
+def test_every_command_setting_and_signal_is_documented():
+    assert all(f"| `{name}" in page("docs/terminal.md") for name in get_command(app).commands)
+    assert all(f"| `{name}`" in page("docs/recall.md") for name in SIGNALS)
+    for section, kind in (("embedder", EmbedderSettings), ("recall", RecallSettings)):
+        assert all(f"`{section}.{each.name}`" in page("docs/settings.md") for each in fields(kind))
