@@ -118,7 +118,8 @@ def confidence(data: Path, weights: dict[str, Weights]) -> None:
     for (model, way), some in examples.items():
         names, measures, held = zip(*some, strict=True)
         values = np.array([list(each.values()) for each in measures])
-        fitted = fit_confidence(values, np.array(held), _importance(names, CONFIDENCE_SAY))
+        bounds = [(structure.SET_CONFIDENCE.get(name),) * 2 for name in measures[0]]
+        fitted = fit_confidence(values, np.array(held), _importance(names, CONFIDENCE_SAY), bounds)
         weights[model].confidence[way] = dict(zip(measures[0], fitted.round(3).tolist(), strict=True))
     for model in splits.WITHOUT:  # Their verdicts are not reported.
         weights[model].confidence.update(weights["shipped"].confidence)

@@ -61,7 +61,7 @@ def fit_ranking(
     return best.x.reshape(len(STYLES), -1).T
 
 
-def fit_confidence(measures: np.ndarray, held: np.ndarray, importance: np.ndarray) -> np.ndarray:
+def fit_confidence(measures: np.ndarray, held: np.ndarray, importance: np.ndarray, bounds: list) -> np.ndarray:
     importance = importance / importance.sum()
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -71,4 +71,4 @@ def fit_confidence(measures: np.ndarray, held: np.ndarray, importance: np.ndarra
             np.logaddexp(0, log_odds) - held * log_odds
         ) + CONFIDENCE_TOWARDS_ZERO * weights @ weights, slope
 
-    return minimize(loss, np.zeros(measures.shape[1]), jac=True, method="L-BFGS-B").x
+    return minimize(loss, np.zeros(measures.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x

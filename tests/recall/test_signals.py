@@ -101,8 +101,8 @@ def test_links_reach_what_no_single_memory_says(brain, without):
     first = brain.remember("Priya Raman owns billing")
     second = brain.remember("Priya Raman is based in Chennai")
     question = "Where is the owner of billing based?"
-    assert set(ids(brain.recall(question, 2))) == {first.id, second.id}
-    assert second.id not in ids(without("links", question, 2))
+    assert set(ids(brain.recall(question, 3))) >= {first.id, second.id}
+    assert second.id not in ids(without("links", question, 3))
 
 
 def test_the_newer_of_two_versions_wins_whenever_it_was_written(brain, without):

@@ -12,6 +12,8 @@ from cingulum.recall.query import Scores
 from cingulum.recall.signals.freshness import rivalry
 
 BEST = 5
+# To name what the brain never heard of, and share no word with it, is to miss. The public sets have too few such cases.
+SET_CONFIDENCE = {"stranger": -3.0}
 
 
 def shortlist(pool: Pool, among: Ordinals, scores: Scores, limit: int) -> Shortlist:
@@ -47,6 +49,7 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
     holds = near.marks > 0
     window = np.logical_or.reduce([holds[at[best]] for at in pool.around.values()])
     names = set(terms_of(" ".join(entities(pool.query.text, opening_words=False))))
+    unknown_name = any(word in names and not holds[:, at].any() for at, word in enumerate(terms.words))
     odds = np.exp(scores - scores[top])
     found = {
         "always": 1,
@@ -59,9 +62,8 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "terms_met": np.log1p(window.sum(axis=1).max()),
         "all_terms_met": bool(terms.words) and holds[own].all(axis=1).any(),
         "unknown": share @ (terms.frequency == 0),
-        "unknown_name": any(
-            word in names and not met for word, met in zip(terms.words, holds.any(axis=0), strict=True)
-        ),
+        "unknown_name": unknown_name,
+        "stranger": unknown_name and not holds[own].any(),
         "query_terms": np.log1p(len(terms.words)),
         "cosine": near.cosine[own[0]],
         "best_cosine": near.cosine[own].max(),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cingulum.index.rows import KINDS
 from cingulum.recall.matching import Ordinals
 from cingulum.recall.pool import Pool
 from cingulum.recall.query import Scores
@@ -24,6 +25,7 @@ def rivalry(pool: Pool, among: Ordinals) -> Scores:
     at, covers = rows["at"], (pool.near.marks[pool.own[among]] > 0) @ pool.query.terms.shares
     newer = (at > at[:, None]) | ((at == at[:, None]) & is_memory & (among > among[:, None]))
     one_fact = (rows["length"] <= ONE_FACT_TERMS) & ~pool.sight.outdated(rows)
+    one_fact &= rows["kind"] != KINDS.index("event")  # What happened once stays true when it happens again.
     alike = (rows["role"] == rows["role"][:, None]) & (rows["speaker"] == rows["speaker"][:, None])
     alike &= (rows["scope"] == rows["scope"][:, None]) & (covers >= covers[:, None] - NEARLY)
     sureness = np.clip((units @ units.T - ALIKE) / (SAME - ALIKE), 0, 1)

@@ -7,8 +7,10 @@ import numpy as np
 from cingulum.index.rows import Shape
 from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
+from cingulum.recall.signals.fit import of_wanted_kind
 
-# Shared out among the query's terms, so the less else a query says, the more its date decides.
+# Shared out among the query's terms, so the less else a query says, the more its date decides. A term that
+# only names a kind ("what did we decide") does not count against a memory of that kind.
 SET = {"chiefly": 16.0}
 
 _WHEN = re.compile(
@@ -40,6 +42,6 @@ def features(pool: Pool) -> Features:
         "near_the_day": near,
         "speaks_of_the_day": speaks_of,
         "on_or_of_the_day": np.maximum(on, speaks_of),
-        "chiefly": narrowly / (1 + len(pool.query.terms.words)),
+        "chiefly": narrowly / np.maximum(1, 1 + len(pool.query.terms.words) - of_wanted_kind(pool)),
         "says_when": dated * bool(_WHEN.search(pool.query.text)),
     }
