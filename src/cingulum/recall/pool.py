@@ -18,11 +18,11 @@ from cingulum.recall.matching import Likeness, Ordinals
 from cingulum.recall.query import Query, Scores, Terms, weigh
 
 # Places in the pool for each way of nominating.
-PLACES = 100
+PLACES = 150
 TIME_PLACES = 30
 LINK_PLACES = 30
 # The neighbours of this many of the best nominees join the pool.
-NEIGHBOURED = 30
+NEIGHBOURED = 50
 # Links are followed from this many of the best nominees, over this many of their rarest entities.
 ANCHORS = 4
 LINKS = 24

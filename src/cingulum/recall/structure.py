@@ -7,11 +7,13 @@ from cingulum.cognition.faculty import Shortlist
 from cingulum.index.rows import TIMES
 from cingulum.index.terms import terms as terms_of
 from cingulum.recall.matching import Ordinals
-from cingulum.recall.pool import Pool
+from cingulum.recall.pool import PLACES, Pool
 from cingulum.recall.query import Scores
 from cingulum.recall.signals.freshness import rivalry
 
 BEST = 5
+UNRELATED_SCORE = 2.5
+FAINT_COSINE = 0.35
 # To name what the brain never heard of, and share no word with it, is to miss. The public sets have too few such cases.
 SET_CONFIDENCE = {"stranger": -3.0}
 
@@ -51,12 +53,14 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
     names = set(terms_of(" ".join(entities(pool.query.text, opening_words=False))))
     unknown_name = any(word in names and not holds[:, at].any() for at, word in enumerate(terms.words))
     odds = np.exp(scores - scores[top])
+    # A small brain has no rivals for its best item, so the empty places count as unrelated items.
+    all_odds = odds.sum() + max(0, PLACES - len(pool)) * np.exp(UNRELATED_SCORE - scores[top])
     found = {
         "always": 1,
         "score": scores[top] / 10,
-        "margin": odds[top] / odds.sum(),
-        "support": odds[best].sum() / odds.sum(),
-        "size": np.log(min(len(pool), 100)) / 5,
+        "margin": odds[top] / all_odds,
+        "support": odds[best].sum() / all_odds,
+        "faint": max(0, 1 - near.cosine[own].max() / FAINT_COSINE) * (1 - (holds[own] @ share).max()),
         "covered": (holds[own] @ share).max(),
         "covered_nearby": (window @ share).max(),
         "terms_met": np.log1p(window.sum(axis=1).max()),

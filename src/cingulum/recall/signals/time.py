@@ -9,7 +9,7 @@ from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 from cingulum.recall.signals.fit import of_wanted_kind
 
-# Shared out among the query's terms, so the less else a query says, the more its date decides. A term that
+# It falls with the number of terms: the less else a query says, the more its date decides. A term that
 # only names a kind ("what did we decide") does not count against a memory of that kind.
 SET = {"chiefly": 16.0}
 
@@ -42,6 +42,6 @@ def features(pool: Pool) -> Features:
         "near_the_day": near,
         "speaks_of_the_day": speaks_of,
         "on_or_of_the_day": np.maximum(on, speaks_of),
-        "chiefly": narrowly / np.maximum(1, 1 + len(pool.query.terms.words) - of_wanted_kind(pool)),
+        "chiefly": narrowly / (1 + np.maximum(0, len(pool.query.terms.words) - of_wanted_kind(pool)) ** 2),
         "says_when": dated * bool(_WHEN.search(pool.query.text)),
     }
