@@ -73,7 +73,7 @@ def main() -> None:
             scores = [
                 score(name, asked, tags) for asked, _, tags in answers(name, histories, **options) if asked.evidence
             ]
-            cells.append(f"{mean(scores):.3f}" + (f" of {len(scores)}" if not options else ""))
+            cells.append(f"{mean(scores):.4f}" + (f" of {len(scores)}" if not options else ""))
         print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 

@@ -203,12 +203,9 @@ class Brain:
         """
         if not (query := gate.text(query, "the query").strip()):
             raise InvalidInput("the query is empty")
-        sight = Sight(
-            self._reader(scope).scope, gate.choice(within, Within, "within"), *gate.bounds(since, until, as_of)
-        )
         request = Request(
             query,
-            sight,
+            self._sight(scope, within, since, until, as_of),
             gate.moment(now or as_of or self._clock(), "now"),
             gate.count(limit, "the limit"),
             gate.choice(effort, Effort, "effort"),
@@ -225,7 +222,10 @@ class Brain:
         found = self.recall(description, within="turns", **options)
         if not found.hits:
             return records.Episode(transcript=None, found=found)
-        return records.Episode(transcript=self.read(found.hits[0].id, limit=turns), found=found)
+        transcript = self.read(found.hits[0].id, limit=turns)
+        sight = self._sight(options.get("scope"), "turns", *map(options.get, ("since", "until", "as_of")))
+        seen = [turn for turn in transcript.turns if sight.admits(turn)]
+        return records.Episode(transcript=replace(transcript, turns=seen), found=found)
 
     def calibrate(self, found: records.Found, answered: bool) -> None:
         """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""
@@ -393,6 +393,9 @@ class Brain:
 
     def _reader(self, scope: str | None) -> Store:
         return self._store if scope is None else self._store.seen_from(scopes.checked(scope, reading=True))
+
+    def _sight(self, scope: str | None, within: Within, *bounds: object) -> Sight:
+        return Sight(self._reader(scope).scope, gate.choice(within, Within, "within"), *gate.bounds(*bounds))
 
     def _named(self, id: str, *among: lookup.What) -> lookup.Named:
         return lookup.resolve(self._store, gate.name(id, "the id"), among)

@@ -109,3 +109,12 @@ def test_an_audit_that_always_flags_becomes_more_lenient():
     alike = np.full((30, 30), 0.82)
     assert listed(alike=alike) is not None
     assert listed(Tally(ran=1000, fired=1000), alike=alike) is None
+
+
+def test_a_stranger_or_an_empty_day_is_a_miss_but_capitals_alone_are_not(brain):
+    for fact in (*FACTS, "Lena Ortiz lives in Madrid", "We decided to use Stripe"):
+        brain.remember(fact)
+    for question in ("where does Carlos live?", "what did we decide yesterday?"):
+        assert brain.recall(question).verdict in ("abstain", "seek")
+    for question in ("Hey Claude, how do we represent prices?", "How Do We Represent Prices?", "what happened today?"):
+        assert brain.recall(question).verdict != "abstain"

@@ -1,5 +1,8 @@
 """Each signal, as a user meets it: the effect is there with it on, and gone with it off."""
 
+from datetime import datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
+
 import pytest
 from helpers import ids, when
 
@@ -169,3 +172,27 @@ def test_current_items_are_found_when_most_are_outdated():
         for number in range(160):
             id = brain.remember(f"release release {number}", replaces=id).id
         assert set(ids(brain.recall("release", 3))) >= {wanted.id, id}
+
+
+def test_a_turns_yesterday_is_read_in_its_own_zone(brain):
+    zone = timezone(timedelta(hours=-7))
+    meals = {
+        meal: brain.record(meal, [Turn("user", f"I had {meal} yesterday", datetime(2025, 6, day, 21, tzinfo=zone))])[0]
+        for day, meal in ((8, "sushi"), (10, "pizza"), (12, "curry"))
+    }
+    assert ids(brain.recall("what did I eat on 9 June?", now=datetime(2025, 7, 1, tzinfo=zone)))[0] == meals["pizza"]
+    assert brain.get(meals["pizza"]).at.hour == 21
+
+
+def test_a_summer_day_asked_about_in_winter_keeps_its_midnight(brain):
+    zone = ZoneInfo("America/Los_Angeles")
+    late = brain.remember("We chose Stripe for payments", at=datetime(2025, 6, 9, 0, 20, tzinfo=zone))
+    brain.remember("We chose Kafka for events", at=datetime(2025, 6, 8, 12, tzinfo=zone))
+    assert ids(brain.recall("what did we choose on 9 June?", now=datetime(2025, 12, 1, tzinfo=zone)))[0] == late.id
+
+
+def test_a_question_about_the_past_gets_what_was_true_then(brain):
+    old = brain.remember("We deploy from the main branch", at=when("2024-06-01T10:00"))
+    brain.remember("We deploy from the release branch", at=when("2025-03-01T10:00"), replaces=old.id)
+    hit = brain.recall("which branch did we deploy from in January?", now=NOW).hits[0]
+    assert (hit.id, hit.outdated) == (old.id, True)

@@ -1,7 +1,7 @@
 """Thorough recall, a brief within a budget, and a conversation opened from its description."""
 
 import pytest
-from helpers import ids, run, run_json
+from helpers import ids, run, run_json, when
 
 import cingulum
 from cingulum import Turn
@@ -66,3 +66,13 @@ def test_a_brain_in_another_language_gets_a_hint(brain, text):
     assert brain.status().hints == []
     brain.remember(text)
     assert MULTILINGUAL_MODEL in brain.status().hints[0] and brain.recall("invoices").hints
+
+
+def test_an_opened_conversation_keeps_to_the_scope_and_the_time(brain):
+    (seen,) = brain.record(
+        "mix", [Turn("user", "Planning the kitchen renovation", when("2025-03-01T10:00"))], scope="a"
+    )
+    brain.record("mix", [Turn("user", "The merger is off", when("2025-03-01T11:00"))], scope="b")
+    brain.record("mix", [Turn("user", "We cancelled it", when("2025-08-01T10:00"))], scope="a")
+    episode = brain.episode("kitchen renovation", scope="a", as_of=when("2025-04-01T10:00"))
+    assert [turn.id for turn in episode.transcript.turns] == [seen]

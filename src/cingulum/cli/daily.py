@@ -66,8 +66,8 @@ def recall(
 ) -> None:
     """Find memories and past conversations."""
     scope = EVERY if all_scopes else scope
-    if conversation and budget is not None:
-        raise InvalidInput("--budget packs memories and --conversation opens a conversation; choose one")
+    if conversation + (budget is not None) + explain > 1:
+        raise InvalidInput("--budget, --conversation and --explain each shape the output; choose one")
     asked = " ".join(query)
     options = RecallOptions(
         scope=scope,

@@ -32,3 +32,14 @@ def entities(text: str, *, opening_words: bool) -> list[str]:
         if len(found) >= 2 * MAX_ENTITIES:
             break
     return list(dict.fromkeys(found))[:MAX_ENTITIES]
+
+
+# A name after one of these is a setting or a greeting, and the question is about something else.
+_ASIDE = re.compile(rf"\b(?i:in|on|at|for|with|using|from|hey|hi|hello|thanks|ok|okay),? {_NAME.pattern}")
+
+
+def subjects(question: str) -> list[str]:
+    """The names that a question is about. In one written all in capitals or as a title, capitals mark nothing."""
+    if not any(word.islower() for word in question.split()[1:] if len(word) > 2):
+        return []
+    return entities(_ASIDE.sub("", question), opening_words=False)

@@ -10,8 +10,9 @@ from cingulum.records import Tally
 SIMILAR, IDENTICAL = 0.8, 0.95
 # In log-odds, for the square of the echoes that are already listed: a second telling costs little, a fourth a lot.
 ECHO_COST = 1.5
-# One group may hold this share of the list before each further place costs it something.
-FAIR_SHARE = 0.7
+# One group may hold this share of the list before each further place costs it something. One
+# conversation often does hold the whole answer, so the share is generous.
+FAIR_SHARE = 0.9
 CROWDING_COST = 0.3
 # The newest tenth of the time that the candidates span counts as recent.
 RECENT_SHARE = 0.1

@@ -163,7 +163,8 @@ def describe(entry: Entry) -> Described:
     row["shape"] = sum(flag for flag, cue in _CUES.items() if cue.search(opening))
     row["shape"] |= Shape.ENDS_ASKING.value * item.text.rstrip().endswith(("?", "？"))
     row["shape"] |= Shape.UNLIKE_ENGLISH.value * unlike_english(opening)
-    if days := dates.mentions(opening, item.at.astimezone().date()):
+    # Transcripts are stamped in UTC wherever they were written, so UTC is taken for local time.
+    if days := dates.mentions(opening, (item.at if item.at.utcoffset() else item.at.astimezone()).date()):
         narrowest = min(days, key=lambda each: each.last - each.first)
         row["refers_from"], row["refers_to"] = narrowest.first.toordinal(), narrowest.last.toordinal()
         row["shape"] |= Shape.TELLS_TIME.value

@@ -1,7 +1,6 @@
 """Which items a recall may return."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
 from cingulum.index.rows import Life, Role, scope_code
-from cingulum.records import Within
+from cingulum.records import Memory, StoredTurn, Within
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +43,11 @@ class Sight:
             seen &= rows["at"] <= self.latest
         return seen
 
-    def admits(self, at: datetime) -> bool:
-        seconds = int(at.timestamp())
-        return (self.since is None or seconds >= self.since) and (self.latest is None or seconds <= self.latest)
+    def admits(self, item: Memory | StoredTurn) -> bool:
+        """The bounds of scope and time, for an item from the record."""
+        at = int(item.at.timestamp())
+        in_scope = self.scope == scopes.EVERY or item.scope in scopes.lineage(self.scope)
+        return in_scope and (self.since is None or at >= self.since) and (self.latest is None or at <= self.latest)
 
     def outdated(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
         outdated: NDArray[np.bool_] = rows["life"] == Life.OUTDATED.value

@@ -85,6 +85,7 @@ def _page(transcript: Transcript, wanted: Memory | StoredTurn | None, skip: int)
 
 def build(brain: Brain) -> MCPServer:
     server = MCPServer("cingulum", instructions=INSTRUCTIONS, version=version("cingulum"), log_level="WARNING")
+    hinted: set[str] = set()
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def remember(
@@ -123,6 +124,8 @@ def build(brain: Brain) -> MCPServer:
                 until=parse_moment(until, now, "until", end=True) if until else None,
                 as_of=parse_moment(as_of, now, "as_of", end=True) if as_of else None,
             )
+            if conversation and budget:
+                raise ToolError("budget packs memories and conversation opens a conversation; choose one")
             if conversation:
                 episode = brain.episode(query, **options)
                 found, shown = episode.found, text.episode(episode)
@@ -132,7 +135,9 @@ def build(brain: Brain) -> MCPServer:
             else:
                 found = brain.recall(query, min(limit, MAX_HITS), within=within, **options)
                 shown = text.hits(found, scope=all_scopes)
-        return "\n".join([*found.degraded, shown])
+        fresh_hints = [hint for hint in found.hints if hint not in hinted]
+        hinted.update(fresh_hints)
+        return "\n".join([*found.degraded, shown, *fresh_hints])
 
     @server.tool(annotations=_READS, structured_output=False)
     def read(id: str, start: int | None = None, skip: Annotated[int, Field(ge=0)] = 0) -> str:

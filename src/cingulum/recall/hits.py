@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cingulum.index.rows import Life, life_of
 from cingulum.index.sight import Sight
 from cingulum.recall.matching import Ordinals
@@ -27,7 +29,8 @@ def collect(
     """Up to `limit` hits by ordinal, best first. A replaced memory brings the current one in ahead of itself."""
     hits: dict[int, Hit] = {}
     for ordinal, hit in _fetched(pool, order, parts, names, store, limit):
-        if hit.outdated and (successor := _successor(hit, pool, store)) and successor[0] not in hits:
+        superseded = hit.outdated and not pool.held_then[np.searchsorted(pool.ordinals, ordinal)]
+        if superseded and (successor := _successor(hit, pool, store)) and successor[0] not in hits:
             hits[successor[0]] = successor[1]
         if len(hits) < limit:
             hits.setdefault(ordinal, hit)
@@ -39,9 +42,8 @@ def collect(
 def _fetched(
     pool: Pool, order: Ordinals, parts: Scores, names: Sequence[str], store: Store, limit: int
 ) -> Iterator[tuple[int, Hit]]:
-    terms = pool.query.terms
-    coverage = (pool.near.marks[pool.own] > 0) @ terms.rarity / max(terms.rarity.sum(), 1e-6)
-    weak = (coverage < WEAK_COVERAGE) & (pool.near.cosine[pool.own] < WEAK_COSINE)
+    coverage = (pool.near.marks[pool.own] > 0) @ pool.query.terms.shares
+    weak = (coverage < WEAK_COVERAGE) & (pool.near.cosine[pool.own] < WEAK_COSINE) & ~pool.of_the_day
     for some in batches(order.tolist(), limit):
         ordinals = pool.ordinals[list(some)].tolist()
         entries = feed.entries(store, ordinals)
@@ -59,7 +61,7 @@ def _successor(old: Hit, pool: Pool, store: Store) -> tuple[int, Hit] | None:
     newer, passed = old.newer, {old.id}
     while newer and newer not in passed and (found := memories.visible(store, newer)):
         ordinal, memory = found
-        if not pool.sight.admits(memory.at):
+        if not pool.sight.admits(memory):
             return None
         hit = _hit(memory, telling_part(memory.text, pool.query.terms), {}, pool.sight, old.label == "guess")
         if not hit.outdated:

@@ -23,7 +23,7 @@ def pack(found: Found, budget: int) -> Brief:
     worthy = [
         hit
         for hit in found.hits
-        if found.verdict != "abstain" and hit.label != "guess" and not hit.outdated
+        if found.verdict != "abstain" and hit.label != "guess" and (hit is found.hits[0] or not hit.outdated)
         if hit.score >= found.hits[0].score - FAR_BEHIND
     ]
     packed: dict[str, Hit] = {}

@@ -135,6 +135,23 @@ class Pool:
         return np.asarray(self.rows["role"] == Role.MEMORY.value)
 
     @cached_property
+    def of_the_day(self) -> NDArray[np.bool_]:
+        """Dated on a day that the query asks about, speaking of one, or a memory that still held then."""
+        rows, fits = self.rows, self.held_then.copy()
+        for days in self.query.periods:
+            fits |= (rows["at"] >= days.start) & (rows["at"] < days.end)
+            fits |= (rows["refers_from"] <= days.last) & (rows["refers_to"] >= days.first)
+        return fits
+
+    @cached_property
+    def held_then(self) -> NDArray[np.bool_]:
+        """Outdated now, but still true at the end of the days asked about."""
+        held = np.zeros(len(self), np.bool_)
+        for days in self.query.periods:
+            held |= (self.rows["at"] < days.end) & (self.rows["until"] >= days.end)
+        return held & self.sight.outdated(self.rows)
+
+    @cached_property
     def link_marks(self) -> NDArray[np.uint8]:
         return self.view.columns.marks(self.rows, self.links.codes)
 

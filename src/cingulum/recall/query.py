@@ -1,9 +1,10 @@
 """Read a query: its telling terms, the people and days that it names, and the text to embed. None of it is syntax."""
 
+import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +25,8 @@ Scores = NDArray[np.float32]
 MAX_TERMS = 24
 # Only this much of either end is read at all. People put the point first or last.
 END_CHARACTERS = 10_000
+# Some systems know no local time before this.
+EARLIEST_DAY = date(1970, 1, 3) if os.name == "nt" else date(2, 1, 1)
 
 _FUNCTION_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS)))
 _WORD = re.compile(r"[^\W\d_]+")
@@ -146,9 +149,12 @@ def _as_first_person(text: str, names: list[str]) -> str:
 
 
 def _period(days: dates.Mention, now: datetime) -> Period:
-    def seconds(day: date) -> int:
-        return int(
-            (datetime.combine(day, time()) - datetime(1970, 1, 1) - (now.utcoffset() or timedelta())).total_seconds()
-        )
+    # A bare offset that is this machine's stands for its zone, whose offset differs in summer.
+    is_local = isinstance(now.tzinfo, timezone) and now.utcoffset() == now.astimezone().utcoffset()
 
-    return Period(days.first.toordinal(), days.last.toordinal(), seconds(days.first), seconds(days.last) + 86_400)
+    def midnight(day: date) -> int:
+        return int(datetime.combine(max(day, EARLIEST_DAY), time(), None if is_local else now.tzinfo).timestamp())
+
+    return Period(
+        days.first.toordinal(), days.last.toordinal(), midnight(days.first), midnight(days.last + timedelta(1))
+    )

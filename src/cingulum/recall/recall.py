@@ -62,7 +62,9 @@ class Recaller:
 
     def recall(self, request: Request) -> Found:
         started = time.perf_counter()
-        found = self._parts.index.guarded(lambda: self._recall(request))
+        # Some BLAS kernels raise the "invalid" flag on finite input, which NumPy would print as a warning.
+        with np.errstate(invalid="ignore"):
+            found = self._parts.index.guarded(lambda: self._recall(request))
         outcome = f"{found.verdict}, degraded" if found.degraded else found.verdict
         self._parts.churn.log(request.now, f"recall {request.effort}", (time.perf_counter() - started) * 1000, outcome)
         return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cingulum.cognition.entities import entities
+from cingulum.cognition.entities import subjects
 from cingulum.cognition.faculty import Shortlist
 from cingulum.index.rows import TIMES
 from cingulum.index.terms import terms as terms_of
@@ -14,8 +14,8 @@ from cingulum.recall.signals.freshness import rivalry
 BEST = 5
 UNRELATED_SCORE = 2.5
 FAINT_COSINE = 0.35
-# To name what the brain never heard of, and share no word with it, is to miss. The public sets have too few such cases.
-SET_CONFIDENCE = {"stranger": -3.0}
+# The public sets have too few of these misses: a question about someone unheard of, or about little but an empty day.
+SET_CONFIDENCE = {"stranger": -4.0, "wrong_day": -9.0}
 
 
 def shortlist(pool: Pool, among: Ordinals, scores: Scores, limit: int) -> Shortlist:
@@ -50,8 +50,8 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
     share = terms.rarity / max(terms.rarity.sum(), 1e-6)
     holds = near.marks > 0
     window = np.logical_or.reduce([holds[at[best]] for at in pool.around.values()])
-    names = set(terms_of(" ".join(entities(pool.query.text, opening_words=False))))
-    unknown_name = any(word in names and not holds[:, at].any() for at, word in enumerate(terms.words))
+    names = set(terms_of(" ".join(subjects(pool.query.gist))))
+    stranger = any(word in names and not holds[:, at].any() for at, word in enumerate(terms.words))
     odds = np.exp(scores - scores[top])
     # A small brain has no rivals for its best item, so the empty places count as unrelated items.
     all_odds = odds.sum() + max(0, PLACES - len(pool)) * np.exp(UNRELATED_SCORE - scores[top])
@@ -66,8 +66,7 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "terms_met": np.log1p(window.sum(axis=1).max()),
         "all_terms_met": bool(terms.words) and holds[own].all(axis=1).any(),
         "unknown": share @ (terms.frequency == 0),
-        "unknown_name": unknown_name,
-        "stranger": unknown_name and not holds[own].any(),
+        "stranger": stranger,
         "query_terms": np.log1p(len(terms.words)),
         "cosine": near.cosine[own[0]],
         "best_cosine": near.cosine[own].max(),
@@ -77,7 +76,8 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "is_memory": pool.is_memory[top],
         "names_a_speaker": len(pool.query.speakers) > 0,
         "by_that_speaker": pool.rows["speaker"][top] in pool.query.speakers,
-        "on_the_day": any(each.start <= pool.rows["at"][top] < each.end for each in pool.query.periods),
+        "on_the_day": pool.of_the_day[top],
+        "wrong_day": (bool(pool.query.periods) and not pool.of_the_day[best].any()) / (1 + len(terms.words) ** 2),
         "asks_of_a_day": bool(pool.query.periods),
     }
     if opinions is not None and len(opinions):

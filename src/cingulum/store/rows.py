@@ -6,6 +6,7 @@ import os
 from base64 import b32encode
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
+from datetime import timedelta, timezone
 from typing import Any, TypeVar
 
 from sqlalchemy import Row
@@ -64,7 +65,7 @@ def to_turn(row: Row[Any]) -> StoredTurn:
         state=values["state"],
         speaker=values["speaker"],
         text=values["text"],
-        at=values["at"],
+        at=values["at"].astimezone(timezone(timedelta(seconds=values["utc_offset"]))),
         thinking=values["thinking"],
         tool_calls=tuple(ToolCall(**call) for call in tools["calls"]),
         tool_results=tuple(ToolResult(**result) for result in tools["results"]),

@@ -82,12 +82,13 @@ sessions = _table(
     *_required(Text, "title", "scope", "source"),
 )
 
-# `previous` is the ordinal of the last turn before this one in which something was said, or 0.
+# `previous` is the ordinal of the last turn before this one in which something was said, or 0. `utc_offset`, in
+# seconds, tells which day "yesterday" was for the speaker.
 turns = _table(
     "turns",
     _key("ordinal", BigInteger),
     *_required(Text, "id", "session", "scope", "state", "speaker", "operation"),
-    *_required(BigInteger, "session_serial", "position", "previous"),
+    *_required(BigInteger, "session_serial", "position", "previous", "utc_offset"),
     *_required(Instant, "at", "written_at"),
     Column("key", Text),
     *_required(Text, "text", "thinking", "tools"),

@@ -1,6 +1,7 @@
 """Sessions and their turns, verbatim."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, Select, and_, func
@@ -93,7 +94,13 @@ def _revive(write: Write, row: Row[Any], arriving: Arriving) -> bool:
 def _content(write: Write, arriving: Arriving) -> dict[str, Any]:
     turn = arriving.turn
     said = {"speaker": turn.speaker, "text": turn.text, "thinking": turn.thinking, "tools": pack_tools(turn)}
-    return {**said, "scope": arriving.scope, "at": turn.at or write.now}
+    at = turn.at or write.now
+    return {
+        **said,
+        "scope": arriving.scope,
+        "at": at,
+        "utc_offset": int((at.utcoffset() or timedelta()).total_seconds()),
+    }
 
 
 def _new_row(write: Write, session: str, arriving: Arriving, progress: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from cingulum.recall.pool import Pool
 from cingulum.recall.query import Scores
 from cingulum.recall.signals import Features
 
-SET = {"outdated": -3.0, "newer_memory": -2.0, "newer_turn": -0.5}
+SET = {"outdated": -3.0, "held_then": 3.0, "newer_memory": -2.0, "newer_turn": -0.5}
 
 RIVALS_AMONG = 20
 # Two items start to count as versions of one fact at the first cosine, and surely do at the second.
@@ -39,7 +39,8 @@ def features(pool: Pool) -> Features:
         as_good = np.minimum(1, pool.match[best] / np.maximum(pool.match[best, None], 1e-6))
         rivalled[best] = (rivalry(pool, best) * as_good**2).max(axis=1)
     return {
-        "outdated": pool.sight.outdated(pool.rows),
+        "outdated": pool.sight.outdated(pool.rows) & ~pool.held_then,
+        "held_then": pool.held_then,
         "newer_memory": rivalled * pool.is_memory,
         "newer_turn": rivalled * ~pool.is_memory,
     }

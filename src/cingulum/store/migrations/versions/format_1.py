@@ -120,6 +120,7 @@ def upgrade(op: Operations) -> None:
         sa.Column("session_serial", sa.BigInteger(), nullable=False),
         sa.Column("position", sa.BigInteger(), nullable=False),
         sa.Column("previous", sa.BigInteger(), nullable=False),
+        sa.Column("utc_offset", sa.BigInteger(), nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.Column("written_at", sa.BigInteger(), nullable=False),
         sa.Column("key", sa.Text(), nullable=True),
