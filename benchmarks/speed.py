@@ -1,5 +1,6 @@
 """Recall's speed and memory, and the cost of writing, as ratios within one run. Run it on an idle machine."""
 
+import compileall
 import itertools
 import json
 import multiprocessing
@@ -120,6 +121,7 @@ def memory(data: Path, size: int) -> None:
 def cold(data: Path, sizes: list[int]) -> None:
     command = str(Path(sys.executable).with_name("cingulum"))
     folders = {size: corpus.brain(data, size) for size in (1000, *sizes)}
+    compileall.compile_dir(Path(cingulum.__file__).parent, quiet=1)  # As installing a wheel does.
     runs = []
     for query in corpus.queries(data)[: COLD_RUNS + 1]:
         commands = [[sys.executable, "-c", "import numpy, onnxruntime, tokenizers"]]

@@ -3,7 +3,6 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 from cingulum.cli import app
 from cingulum.recall.ranker import SIGNALS
@@ -24,7 +23,7 @@ def test_the_python_example_runs(name):
 
 
 def test_every_command_setting_and_signal_is_documented():
-    assert all(f"| `{name}" in page("docs/terminal.md") for name in get_command(app).commands)
+    assert all(f"| `{name}" in page("docs/terminal.md") for name in app.commands)
     assert all(f"| `{name}`" in page("docs/recall.md") for name in SIGNALS)
     for section, kind in (("embedder", EmbedderSettings), ("recall", RecallSettings)):
         assert all(f"`{section}.{each.name}`" in page("docs/settings.md") for each in fields(kind))

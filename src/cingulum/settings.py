@@ -63,7 +63,7 @@ def load(folder: Path) -> Settings:
     try:
         raw = path.read_bytes()
         table = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         table = {}
     except (OSError, ValueError) as error:
         raise InvalidInput(f"{path}: {error}") from error

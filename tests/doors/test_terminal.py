@@ -64,7 +64,7 @@ def test_stored_text_cannot_drive_the_terminal_and_any_console_takes_it(brain):
         (["remember", ""], "empty"),
         (["remember", "Fact", "--kind", "opinion"], "--kind"),
         (["remember", "Fact", "--at", "soon"], "--at"),
-        (["recall"], "query"),
+        (["recall"], "QUERY"),
         (["show", "nothing"], "nothing"),
         (["import", "absent.json"], "absent.json"),
         (["erase", "anything"], "--yes"),

@@ -4,59 +4,51 @@ import io
 import os
 import sys
 
-import typer
+import click
 
 from cingulum.cli import daily, transfer, upkeep
-from cingulum.cli.common import BrainOption, complain
+from cingulum.cli.common import brain_option, complain
 from cingulum.errors import Error
-
-app = typer.Typer(
-    name="cingulum",
-    help="A brain for LLM agents: keeps conversations, remembers facts, and finds both again.",
-    add_completion=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for commands in (daily.app, transfer.app, upkeep.app):
-    app.add_typer(commands)
 
 INTERRUPTED = 130
 
 
-@app.callback(invoke_without_command=True)
-def _before_any_command(
-    context: typer.Context,
-    brain: BrainOption = None,
-    version: bool = typer.Option(False, "--version", help="Print the version."),
-) -> None:
-    if version:
-        from importlib.metadata import version as version_of
-
-        print(f"cingulum {version_of('cingulum')}")
-        raise typer.Exit
+@click.group(
+    commands=[*daily.COMMANDS, *transfer.COMMANDS, *upkeep.COMMANDS],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@brain_option
+@click.version_option(package_name="cingulum", message="cingulum %(version)s")
+@click.pass_context
+def app(context: click.Context, brain: str | None) -> None:
+    """A brain for LLM agents: keeps conversations, remembers facts, and finds both again."""
     if context.invoked_subcommand is None:
         print(context.get_help())
-    if brain is not None:
-        context.default_map = {context.invoked_subcommand or "": {"brain": brain}}
+    elif brain is not None:
+        context.default_map = {context.invoked_subcommand: {"brain": brain}}
 
 
 def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(_run())
+    status = _run()
+    sys.stderr.flush()
+    # The brain is closed by now. Taking the modules and the model apart would only keep the user waiting.
+    os._exit(status)
 
 
 def _run() -> int:
     try:
-        status = app(prog_name="cingulum", standalone_mode=False)
+        status = app(prog_name="cingulum", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except typer.Abort:
+    except click.Abort:
         return INTERRUPTED
-    except typer.TyperException as error:
+    except click.ClickException as error:
         complain(error.format_message())
         return 2
     except (Error, OSError) as error:

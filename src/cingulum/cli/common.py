@@ -2,16 +2,18 @@
 
 import gc
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any, get_args
 
-import typer
+import click
 
+from cingulum import settings
 from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.records import Origin, Progress
@@ -19,14 +21,14 @@ from cingulum.records import Origin, Progress
 if TYPE_CHECKING:
     from cingulum.brain import Brain
 
-BrainOption = Annotated[
-    str | None, typer.Option("--brain", metavar="FOLDER", help="The brain. Default: CINGULUM_HOME, or the data folder.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-ScopeOption = Annotated[
-    str | None, typer.Option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
-]
-AllScopesOption = Annotated[bool, typer.Option("--all-scopes", "-a", help="Look in every project.")]
+brain_option = click.option("--brain", metavar="FOLDER", help="The brain. Default: CINGULUM_HOME, or the data folder.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+scope_option = click.option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
+all_scopes_option = click.option("--all-scopes", "-a", is_flag=True, help="Look in every project.")
+
+
+def one_of(choices: Any) -> "click.Choice[str]":
+    return click.Choice(get_args(choices))
 
 
 def origin() -> Origin:
@@ -34,9 +36,13 @@ def origin() -> Origin:
     return "person" if sys.stdin and sys.stdin.isatty() else "agent"
 
 
-def open_brain(folder: str | None) -> "Brain":
+def open_brain(folder: str | None, *, embeds: bool = False) -> "Brain":
     # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
     gc.disable()
+    if embeds:
+        from cingulum.models.embedder import preload
+
+        preload(settings.load(Path(os.path.expanduser(folder or settings.default_folder()))).embedder.model)  # noqa: PTH111
     from cingulum.brain import open
 
     gc.freeze()

@@ -1,38 +1,53 @@
 """remember, recall, show, list, forget and undo."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
+import click
 
-from cingulum.cli.common import AllScopesOption, BrainOption, JsonOption, ScopeOption, moment, note, open_brain, origin
+from cingulum.cli.common import (
+    all_scopes_option,
+    brain_option,
+    json_option,
+    moment,
+    note,
+    one_of,
+    open_brain,
+    origin,
+    scope_option,
+)
 from cingulum.cli.common import show as output
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import text
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.records import MAX_REQUEST_BYTES, About, Effort, Kind, Memory, RecallOptions, State, Within
 
-app = typer.Typer()
 
-IdArgument = Annotated[str, typer.Argument(help="A memory, a turn or a session. The first characters will do.")]
-
-
-@app.command()
+@click.command()
+@click.argument("title", nargs=-1, required=True)
+@click.option("--body", default="", help="Why it is so, and how to apply it. - reads standard input.")
+@click.option("--kind", type=one_of(Kind), help="Inferred when not given.")
+@click.option("--about", type=one_of(About), help="Inferred when not given.")
+@click.option("--at", metavar="DATE", help="When it became true. Default: now.")
+@click.option("--replaces", metavar="ID", help="The memory that it makes outdated.")
+@scope_option
+@brain_option
+@json_option
 def remember(
-    title: Annotated[list[str], typer.Argument(help="One line that states the fact.")],
-    body: Annotated[str, typer.Option(help="Why it is so, and how to apply it. - reads standard input.")] = "",
-    kind: Annotated[Kind | None, typer.Option(help="Inferred when not given.")] = None,
-    about: Annotated[About | None, typer.Option(help="Inferred when not given.")] = None,
-    at: Annotated[str | None, typer.Option(metavar="DATE", help="When it became true. Default: now.")] = None,
-    replaces: Annotated[str | None, typer.Option(metavar="ID", help="The memory that it makes outdated.")] = None,
-    scope: ScopeOption = None,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
+    title: Sequence[str],
+    body: str,
+    kind: Kind | None,
+    about: About | None,
+    at: str | None,
+    replaces: str | None,
+    scope: str | None,
+    brain: str | None,
+    as_json: bool,
 ) -> None:
-    """Keep one fact."""
+    """Keep one fact. TITLE is one line that states it."""
     body = sys.stdin.read(MAX_REQUEST_BYTES) if body == "-" else body
-    with open_brain(brain) as opened:
+    with open_brain(brain, embeds=True) as opened:
         saved = opened.remember(
             " ".join(title),
             body,
@@ -46,25 +61,42 @@ def remember(
     output(saved, text.saved(saved), as_json)
 
 
-@app.command()
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", "-n", type=int, default=10, help="The most hits to list.")
+@click.option("--within", type=one_of(Within), default="all", help="Search only memories, or only conversations.")
+@click.option(
+    "--effort", type=one_of(Effort), default="fast", help="thorough has a second model read the best candidates."
+)
+@click.option("--task", help="What you are working on, to prefer that kind of work.")
+@click.option("--since", metavar="DATE", help='Only from then on. "last week" works too.')
+@click.option("--until", metavar="DATE", help="Only up to then.")
+@click.option("--as-of", metavar="DATE", help="Answer as things stood then.")
+@click.option("--budget", type=int, metavar="TOKENS", help="Only the memories that fit in this.")
+@click.option("--conversation", is_flag=True, help="Open the conversation described.")
+@click.option("--explain", is_flag=True, help="Show what each signal added to each score.")
+@scope_option
+@all_scopes_option
+@brain_option
+@json_option
 def recall(
-    query: Annotated[list[str], typer.Argument(help="What you are looking for, in your own words.")],
-    limit: Annotated[int, typer.Option("--limit", "-n", help="The most hits to list.")] = 10,
-    within: Annotated[Within, typer.Option(help="Search only memories, or only conversations.")] = "all",
-    effort: Annotated[Effort, typer.Option(help="thorough has a second model read the best candidates.")] = "fast",
-    task: Annotated[str | None, typer.Option(help="What you are working on, to prefer that kind of work.")] = None,
-    since: Annotated[str | None, typer.Option(metavar="DATE", help='Only from then on. "last week" works too.')] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to then.")] = None,
-    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Answer as things stood then.")] = None,
-    budget: Annotated[int | None, typer.Option(metavar="TOKENS", help="Only the memories that fit in this.")] = None,
-    conversation: Annotated[bool, typer.Option("--conversation", help="Open the conversation described.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Show what each signal added to each score.")] = False,
-    scope: ScopeOption = None,
-    all_scopes: AllScopesOption = False,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
+    query: Sequence[str],
+    limit: int,
+    within: Within,
+    effort: Effort,
+    task: str | None,
+    since: str | None,
+    until: str | None,
+    as_of: str | None,
+    budget: int | None,
+    conversation: bool,
+    explain: bool,
+    scope: str | None,
+    all_scopes: bool,
+    brain: str | None,
+    as_json: bool,
 ) -> None:
-    """Find memories and past conversations."""
+    """Find memories and past conversations, in your own words."""
     scope = EVERY if all_scopes else scope
     if conversation + (budget is not None) + explain > 1:
         raise InvalidInput("--budget, --conversation and --explain each shape the output; choose one")
@@ -77,7 +109,7 @@ def recall(
         until=moment(until, "--until", end=True),
         as_of=moment(as_of, "--as-of", end=True),
     )
-    with open_brain(brain) as opened:
+    with open_brain(brain, embeds=True) as opened:
         if conversation:
             episode = opened.episode(asked, limit, **options)
             found = episode.found
@@ -94,8 +126,11 @@ def recall(
     note(*found.degraded, *found.hints)
 
 
-@app.command()
-def show(id: IdArgument, brain: BrainOption = None, as_json: JsonOption = False) -> None:
+@click.command()
+@click.argument("id")
+@brain_option
+@json_option
+def show(id: str, brain: str | None, as_json: bool) -> None:
     """Show a memory with its history, or a whole conversation."""
     with open_brain(brain) as opened:
         try:
@@ -114,17 +149,26 @@ def show(id: IdArgument, brain: BrainOption = None, as_json: JsonOption = False)
     output(transcript, "\n\n".join([text.session_line(transcript.session), *turns]), as_json)
 
 
-@app.command("list")
+@click.command("list")
+@click.option("--sessions", is_flag=True, help="List conversations instead of memories.")
+@click.option("--kind", type=one_of(Kind), help="Only this kind.")
+@click.option("--about", type=one_of(About), help="Only this subject.")
+@click.option("--state", type=one_of(State), default="current", help="Only this state.")
+@click.option("--limit", "-n", type=int, default=50, help="The most to list.")
+@scope_option
+@all_scopes_option
+@brain_option
+@json_option
 def list_(
-    sessions: Annotated[bool, typer.Option("--sessions", help="List conversations instead of memories.")] = False,
-    kind: Annotated[Kind | None, typer.Option(help="Only this kind.")] = None,
-    about: Annotated[About | None, typer.Option(help="Only this subject.")] = None,
-    state: Annotated[State, typer.Option(help="Only this state.")] = "current",
-    limit: Annotated[int, typer.Option("--limit", "-n", help="The most to list.")] = 50,
-    scope: ScopeOption = None,
-    all_scopes: AllScopesOption = False,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
+    sessions: bool,
+    kind: Kind | None,
+    about: About | None,
+    state: State,
+    limit: int,
+    scope: str | None,
+    all_scopes: bool,
+    brain: str | None,
+    as_json: bool,
 ) -> None:
     """List the newest memories, or conversations."""
     scope = EVERY if all_scopes else scope
@@ -141,22 +185,24 @@ def list_(
         note(f"These are the newest {limit}; --limit lists more.")
 
 
-@app.command()
-def forget(id: IdArgument, brain: BrainOption = None, as_json: JsonOption = False) -> None:
-    """Stop recalling something. Undo brings it back."""
+@click.command()
+@click.argument("id")
+@brain_option
+@json_option
+def forget(id: str, brain: str | None, as_json: bool) -> None:
+    """Stop recalling a memory, turn or session. Undo brings it back."""
     with open_brain(brain) as opened:
         operation = opened.forget(id)
     done = f"Forgot {id}. `cingulum undo` brings it back." if operation else f"{id} was already forgotten."
     output({"id": id, "operation": operation}, done, as_json)
 
 
-@app.command()
-def undo(
-    operation: Annotated[str | None, typer.Argument(help="Default: your last remember, forget or import.")] = None,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Take back a change."""
+@click.command()
+@click.argument("operation", required=False)
+@brain_option
+@json_option
+def undo(operation: str | None, brain: str | None, as_json: bool) -> None:
+    """Take back an operation; by default your last remember, forget or import."""
     with open_brain(brain) as opened:
         undone = opened.undo(operation)
         first = opened.get(undone.restored[-1]) if undone.restored else None
@@ -167,3 +213,6 @@ def undo(
     if undone.skipped:
         done += f" Left alone, as they have changed since: {', '.join(map(text.short, undone.skipped))}."
     output(undone, done, as_json)
+
+
+COMMANDS = (remember, recall, show, list_, forget, undo)

@@ -1,17 +1,23 @@
 """import, export and erase."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from cingulum.cli.common import BrainOption, JsonOption, note, open_brain, origin, progress_bars, show
+from cingulum.cli.common import (
+    brain_option,
+    json_option,
+    note,
+    one_of,
+    open_brain,
+    origin,
+    progress_bars,
+    show,
+)
 from cingulum.display.text import plural, scope_name, short, turn
 from cingulum.errors import InvalidInput
 from cingulum.records import DateOrder, Imported, StoredTurn
-
-app = typer.Typer()
 
 QUOTE_CHARACTERS = 300
 
@@ -34,16 +40,17 @@ def _summary(report: Imported) -> str:
     return "\n".join(lines)
 
 
-@app.command("import")
+@click.command("import")
+@click.argument("path")
+@click.option("--scope", help="Put it all here, not in each conversation's project.")
+@click.option("--dates", type=one_of(DateOrder), help="How to read 01/02/2025.")
+@click.option("--trust", is_flag=True, help="Keep the verified marks of an exported brain.")
+@brain_option
+@json_option
 def import_(
-    path: Annotated[Path, typer.Argument(help="A file, a folder or a zip. Its format is detected.")],
-    scope: Annotated[str | None, typer.Option(help="Put it all here, not in each conversation's project.")] = None,
-    dates: Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2025.")] = None,
-    trust: Annotated[bool, typer.Option("--trust", help="Keep the verified marks of an exported brain.")] = False,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
+    path: str, scope: str | None, dates: DateOrder | None, trust: bool, brain: str | None, as_json: bool
 ) -> None:
-    """Import conversations and notes. Run it again to resume, or to add what is new."""
+    """Import a file, folder or zip of conversations or notes. Run it again to resume, or to add what is new."""
     if trust and origin() != "person":
         raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
     with open_brain(brain) as opened, progress_bars() as progress:
@@ -53,16 +60,15 @@ def import_(
     if as_json or not failed:
         show(report, _summary(report), as_json)
     if failed:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
-@app.command()
-def export(
-    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Write memories as Markdown and conversations as JSON Lines."""
+@click.command()
+@click.argument("folder")
+@brain_option
+@json_option
+def export(folder: str, brain: str | None, as_json: bool) -> None:
+    """Write memories as Markdown and conversations as JSON Lines, into a new folder."""
     with open_brain(brain) as opened:
         written = opened.export(folder)
     show(
@@ -70,20 +76,19 @@ def export(
     )
 
 
-@app.command()
-def erase(
-    ids: Annotated[list[str], typer.Argument(help="Memories, turns or sessions.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
-    with_turns: Annotated[bool, typer.Option("--with-turns", help="Also erase the turns that quote it.")] = False,
-    brain: BrainOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Remove something from every file of the brain, for good."""
+@click.command()
+@click.argument("ids", nargs=-1, required=True)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.option("--with-turns", is_flag=True, help="Also erase the turns that quote it.")
+@brain_option
+@json_option
+def erase(ids: Sequence[str], yes: bool, with_turns: bool, brain: str | None, as_json: bool) -> None:
+    """Remove memories, turns or sessions from every file of the brain, for good."""
     asking = not yes
     if asking and origin() != "person":
         raise InvalidInput("erase cannot be undone, and there is no terminal to ask at; add --yes")
     with open_brain(brain) as opened:
-        if asking and not typer.confirm(f"Erase {', '.join(ids)} for good?", err=True):
+        if asking and not click.confirm(f"Erase {', '.join(ids)} for good?", err=True):
             raise InvalidInput("nothing was erased")
         erased = opened.erase(*ids)
         if asking:
@@ -95,7 +100,7 @@ def erase(
                 )
             )
         offer = f"It is quoted in {plural(len(erased.quoted_by), 'turn')} on the shelf. Erase that too?"
-        if erased.quoted_by and (with_turns or (asking and typer.confirm(offer, err=True))):
+        if erased.quoted_by and (with_turns or (asking and click.confirm(offer, err=True))):
             erased = replace(erased, ids=[*erased.ids, *opened.erase(*erased.quoted_by).ids], quoted_by=[])
     lines = [f"Erased {plural(len(erased.ids), 'item')}. Out of reach: {'; '.join(erased.out_of_reach)}."]
     if erased.quoted_by:
@@ -103,3 +108,6 @@ def erase(
             f"Still quoted on the shelf. To remove that: cingulum erase {' '.join(map(short, erased.quoted_by))}"
         )
     show(erased, "\n".join(lines), as_json)
+
+
+COMMANDS = (import_, export, erase)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import NamedTuple
 
 from cingulum.errors import InvalidInput
@@ -164,9 +165,14 @@ _GRAMMAR: tuple[tuple[str, Callable[[dict[str, str], date], Days]], ...] = (
     (r"(?:over|at) the (?P<unit>weekend)\b", _period),
     (rf"(?:{_STEP}|on|since|from) {_WEEKDAY}\b", _weekday),
 )
-_RULES = [(re.compile(rf"\b{pattern}", re.IGNORECASE), meaning) for pattern, meaning in _GRAMMAR]
 _OPEN_ENDED = re.compile(r"\b(since|after|before|until)\b ?(?:the )?$", re.IGNORECASE)
 _STARTS_OPEN_ENDED = re.compile(r"(since|after|before|until)\b", re.IGNORECASE)
+
+
+@cache
+def _rules() -> list[tuple[re.Pattern[str], Callable[[dict[str, str], date], Days]]]:
+    """Compiled on first use, which a query without a date never gets to."""
+    return [(re.compile(rf"\b{pattern}", re.IGNORECASE), meaning) for pattern, meaning in _GRAMMAR]
 
 
 def mentions(text: str, today: date) -> list[Mention]:
@@ -174,7 +180,7 @@ def mentions(text: str, today: date) -> list[Mention]:
     if not _HINT.search(text.lower()):
         return []
     found: list[Mention] = []
-    for pattern, meaning in _RULES:
+    for pattern, meaning in _rules():
         for match in pattern.finditer(text):
             parts = {name: value.lower() for name, value in match.groupdict().items() if value}
             # "this may" and "and march" are verbs, so these two need their capital, a year or "in".

@@ -21,6 +21,7 @@ from cingulum.store.store import Store
 LAYOUT = 1
 # Outlasts one commit of a rebuild by another process.
 LOCK_SECONDS = 120.0
+SHORT_STRETCH = 1000
 
 
 def passages(item: Memory | StoredTurn) -> list[str]:
@@ -50,9 +51,21 @@ class Generation:
         same = (head.epoch, head.erasure) == (self._head.epoch, self._head.erasure)
         return same and all(each.still_there() for each in counters)
 
+    @property
+    def vectors_position(self) -> int:
+        return self.vectors.counters["position"] if self.vectors else self.columns.position
+
     def stale_vectors(self) -> list[int]:
         """Newest first, since that is what is most likely to be asked for."""
-        return self.vectors.stale(self.columns)[::-1].tolist() if self.vectors else []
+        position = self.columns.position
+        if not self.vectors or (done := self.vectors_position) >= position:
+            return []
+        # A short stretch of the feed names the suspects, which saves a pass over every row.
+        changed = feed.after(self._store, done, position - done)[1] if position - done <= SHORT_STRETCH else None
+        stale = self.vectors.stale(self.columns, None if changed is None else np.array(changed, np.int64))
+        if not len(stale):
+            self.vectors.counters["position"] = position
+        return list(stale[::-1].tolist())
 
     def embed(self, ordinals: Sequence[int]) -> None:
         if not (self.vectors and self._embedder and ordinals):

@@ -202,6 +202,8 @@ class Index:
                 self.catch_up_in_background()
             for some in batches(sorted(set(changed).intersection(generation.stale_vectors())), EMBED_BATCH):
                 generation.embed(some)
+            if head - generation.vectors_position <= ours:
+                generation.stale_vectors()  # Moves the vectors' position on, if nothing is left.
 
     def _advance_columns(self, generation: Generation, head: int, timeout: float) -> None:
         while generation.columns.position < head:
@@ -222,6 +224,7 @@ class Index:
                 return
             generation.embed(some)
             progress("Embedding", number * EMBED_BATCH + len(some), len(stale))
+        generation.stale_vectors()
 
     def _stopping(self) -> bool:
         """The worker also gives up when the program ends without closing the brain."""

@@ -17,9 +17,9 @@ _UNSPACED = (
 # Python's \w leaves out the vowel signs of Hebrew, Arabic and the Indic scripts.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _WORD = rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
-_CHUNK = re.compile(rf"\d+(?:[.:]\d+)+|{_WORD}(?:[_-]+{_WORD})*|[{_UNSPACED}]{{1,200}}")
+# Left for `re` to compile on first use: its ranges take milliseconds, and most text is ASCII.
+_CHUNK = rf"\d+(?:[.:]\d+)+|{_WORD}(?:[_-]+{_WORD})*|[{_UNSPACED}]{{1,200}}"
 _ASCII_CHUNK = re.compile(r"\d+(?:[.:]\d+)+|[A-Za-z\d]+(?:[_-]+[A-Za-z\d]+)*", re.ASCII)
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _JOINT = re.compile(r"[_-]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -30,7 +30,7 @@ _STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).filt
 
 
 def terms(text: str) -> list[str]:
-    chunks = _ASCII_CHUNK.findall(text) if text.isascii() else _CHUNK.findall(unicodedata.normalize("NFKC", text))
+    chunks = _ASCII_CHUNK.findall(text) if text.isascii() else re.findall(_CHUNK, unicodedata.normalize("NFKC", text))
     return list(chain.from_iterable(map(_terms_of, chunks)))
 
 
@@ -41,7 +41,7 @@ def code(term: str) -> int:
 
 @lru_cache(maxsize=100_000)
 def _terms_of(chunk: str) -> tuple[str, ...]:
-    if _IS_UNSPACED.match(chunk):
+    if not chunk.isascii() and re.match(f"[{_UNSPACED}]", chunk):
         return (*chunk, *(chunk[start : start + 2] for start in range(len(chunk) - 1)))
     parts = _JOINT.split(chunk)
     return tuple(filter(None, map(_stem, parts if len(parts) == 1 else ["".join(parts), *parts])))

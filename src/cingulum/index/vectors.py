@@ -51,18 +51,13 @@ class Vectors:
         count, width = self.counters["pieces"], self.counters["width"]
         return VectorsView(spans, self._pieces.view(count), self._values.view(count * width).reshape(count, width))
 
-    def stale(self, columns: Columns) -> NDArray[np.int64]:
-        """The ordinals whose vectors are missing, or no longer match their text."""
-        position = columns.position
-        if self.counters["position"] >= position:
-            return np.zeros(0, np.int64)
-        wanted = np.array(columns.rows["stamp"])
-        have = self._spans.view(self.counters["spans"])["stamp"][: len(wanted)]
-        wanted[: len(have)] ^= have
-        stale = np.flatnonzero(wanted)
-        if not len(stale):
-            self.counters["position"] = position
-        return stale
+    def stale(self, columns: Columns, among: NDArray[np.int64] | None) -> NDArray[np.int64]:
+        """The ordinals, of these or of all, whose vectors are missing or no longer match their text."""
+        rows, have = columns.rows, self._spans.view(self.counters["spans"])["stamp"]
+        among = np.arange(len(rows)) if among is None else among[among < len(rows)]
+        wanted, known = rows["stamp"][among], among < len(have)
+        wanted[known] ^= have[among[known]]
+        return np.asarray(among[wanted != 0])
 
     def put(self, columns: Columns, embedded: Sequence[Embedded]) -> None:
         with locked(self._folder / "lock", LOCK_SECONDS):

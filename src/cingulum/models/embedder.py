@@ -1,6 +1,7 @@
 """Text in, unit vectors out."""
 
 import json
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,10 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.models import hub
-from cingulum.models.transformer import LazyTransformer, in_parallel
+from cingulum.models.transformer import in_parallel, shared
 
 # The length that small sentence encoders were trained on. The index cuts longer texts into pieces first.
 MAX_TOKENS = 256
+
+
+def preload(model: str) -> None:
+    """Start loading a model that is on this machine. Most of that needs no Python, so it overlaps with other work."""
+    if hub.find_local(model):
+        import onnxruntime  # noqa: F401  Imports do need Python, and are quicker done here.
+        import tokenizers  # noqa: F401
+
+        threading.Thread(target=shared(model, hub.edition(model), MAX_TOKENS).try_to_load).start()
 
 
 class OnnxEmbedder:
@@ -21,7 +31,7 @@ class OnnxEmbedder:
         self.name = " ".join(filter(None, (model, hub.edition(model), passage_prefix.strip())))
         self._query_prefix = query_prefix
         self._passage_prefix = passage_prefix
-        self._transformer = LazyTransformer(model, MAX_TOKENS)
+        self._transformer = shared(model, hub.edition(model), MAX_TOKENS)
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
         self._transformer.get()

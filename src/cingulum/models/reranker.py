@@ -4,14 +4,15 @@ import os
 import time
 from collections.abc import Sequence
 
-from cingulum.models.transformer import LazyTransformer, in_parallel
+from cingulum.models import hub
+from cingulum.models.transformer import in_parallel, shared
 
 MAX_TOKENS = 256
 
 
 class Reranker:
     def __init__(self, model: str) -> None:
-        self._transformer = LazyTransformer(model, MAX_TOKENS)
+        self._transformer = shared(model, hub.edition(model), MAX_TOKENS)
 
     def scores(self, query: str, passages: Sequence[str], seconds: float) -> list[float]:
         """Log-odds for as many of the first passages as there is time for. Loading the model is not counted."""

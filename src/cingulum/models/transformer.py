@@ -68,12 +68,16 @@ class LazyTransformer:
         self._retry_at = 0.0
 
     def get(self) -> Transformer:
+        if self._loaded is None:
+            self.try_to_load()
+        if self._loaded is None:
+            raise ModelUnavailable(self._failure)
+        return self._loaded
+
+    def try_to_load(self) -> None:
         with self._lock:
             if self._loaded is None and time.monotonic() >= self._retry_at:
                 self._load()
-            if self._loaded is None:
-                raise ModelUnavailable(self._failure)
-            return self._loaded
 
     def _load(self) -> None:
         try:
@@ -83,3 +87,9 @@ class LazyTransformer:
         except Exception as error:  # noqa: BLE001  onnxruntime and tokenizers share no narrower class.
             self._failure = f"{self._model} could not be loaded ({str(error).splitlines()[0][:200]})"
         self._retry_at = time.monotonic() + RETRY_SECONDS
+
+
+@cache
+def shared(model: str, edition: str, max_tokens: int) -> LazyTransformer:
+    """One copy of each model in a process, however many brains use it."""
+    return LazyTransformer(model, max_tokens)

@@ -66,7 +66,7 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "terms_met": np.log1p(window.sum(axis=1).max()),
         "all_terms_met": bool(terms.words) and holds[own].all(axis=1).any(),
         "unknown": share @ (terms.frequency == 0),
-        "stranger": stranger,
+        "stranger": stranger * (1 - (window @ share).max()),
         "query_terms": np.log1p(len(terms.words)),
         "cosine": near.cosine[own[0]],
         "best_cosine": near.cosine[own].max(),
