@@ -1,0 +1,7 @@
+"""What one short English statement means for another: the same fact, a change of mind, or neither. Rules only."""
+
+from cingulum.intake.claims.paraphrase import MERGE_COSINE, could_be_paraphrases, paraphrases
+from cingulum.intake.claims.relation import Relation, compare
+from cingulum.intake.claims.stale import StaleValue, stale_value
+
+__all__ = ["MERGE_COSINE", "Relation", "StaleValue", "compare", "could_be_paraphrases", "paraphrases", "stale_value"]

@@ -1,0 +1,20 @@
+"""The verdict on a pair, from the most certain to the least."""
+
+from typing import Literal
+
+from cingulum.intake.claims.reading import read
+from cingulum.intake.claims.replacement import replaces
+from cingulum.intake.claims.sameness import same
+from cingulum.intake.claims.suspicion import may_replace
+
+Relation = Literal["same", "replaces", "may_replace", "unrelated"]
+
+
+def compare(older: str, newer: str, cosine: float | None) -> Relation:
+    """`cosine` is the default embedder's, or None. It sways only "may_replace": the certain verdicts rest on words."""
+    old, new = read(older), read(newer)
+    if same(old, new):
+        return "same"
+    if replaces(old, new):
+        return "replaces"
+    return "may_replace" if may_replace(old, new, cosine) else "unrelated"
