@@ -1,4 +1,4 @@
-"""Find a model's two files: in a folder that the user names, in the cache, or on the model hub."""
+"""Find a model's files: in a folder that the user names, in the cache, or on the model hub."""
 
 import logging
 import os
@@ -22,13 +22,16 @@ GRAPH_NAMES = (
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 PROBE_SECONDS = 4.0
 POOLING_FILE = "1_Pooling/config.json"
+CONFIG_FILE = "config.json"
 
 
 @dataclass(frozen=True, slots=True)
 class ModelFiles:
     graph: Path
     tokenizer: Path
+    # These two need not exist.
     pooling: Path
+    config: Path
 
 
 def cache_folder() -> Path:
@@ -65,7 +68,7 @@ def fetch(model: str) -> ModelFiles:
         raise
     except Exception as error:  # The hub client raises its own, its HTTP library's and the system's errors.
         raise ModelUnavailable(f"{model} could not be downloaded ({type(error).__name__})") from error
-    return ModelFiles(*(_cached(model) / name for name in ("model.onnx", "tokenizer.json", POOLING_FILE)))
+    return _installed(_cached(model), _cached(model))
 
 
 def _cached(name: str) -> Path:
@@ -76,17 +79,21 @@ def _files_in(folder: Path) -> ModelFiles | None:
     graph = next((folder / name for name in GRAPH_NAMES if (folder / name).is_file()), None)
     if graph is None or not (folder / "tokenizer.json").is_file():
         return None
-    return ModelFiles(graph, folder / "tokenizer.json", folder / POOLING_FILE)
+    return ModelFiles(graph, folder / "tokenizer.json", folder / POOLING_FILE, folder / CONFIG_FILE)
+
+
+def _installed(target: Path, settings: Path) -> ModelFiles:
+    return ModelFiles(target / "model.onnx", target / "tokenizer.json", settings / POOLING_FILE, settings / CONFIG_FILE)
 
 
 def _convert_folder(folder: Path) -> ModelFiles:
     weights = folder / "model.safetensors"
-    if not all(path.is_file() for path in (weights, folder / "config.json", folder / "tokenizer.json")):
+    if not all(path.is_file() for path in (weights, folder / CONFIG_FILE, folder / "tokenizer.json")):
         raise ModelUnavailable(f"{folder} does not hold tokenizer.json with model.onnx or model.safetensors")
     target = _cached(f"{folder.name}-{weights.stat().st_size}-{weights.stat().st_mtime_ns}")
     if not _files_in(target):
-        _install(target, weights, folder / "tokenizer.json", folder / "config.json", None)
-    return ModelFiles(target / "model.onnx", target / "tokenizer.json", folder / POOLING_FILE)
+        _install(target, weights, folder / "tokenizer.json", folder / CONFIG_FILE, None)
+    return _installed(target, folder)
 
 
 def _download(model: str) -> None:
@@ -112,7 +119,7 @@ def _download(model: str) -> None:
         cause = "the model hub does not have it" if online else "the model hub cannot be reached"
         raise ModelUnavailable(f"the model {model} is not on this machine, and {cause}")
     graph = next(filter(None, map(get_if_there, GRAPH_NAMES)), None)
-    config = None if graph else get("config.json")
+    config = get_if_there(CONFIG_FILE) if graph else get(CONFIG_FILE)
     _install(_cached(model), graph or get("model.safetensors"), tokenizer, config, get_if_there(POOLING_FILE))
 
 
@@ -127,20 +134,23 @@ def _hub_answers(model: str) -> bool:
 
 
 def _install(target: Path, weights: Path, tokenizer: Path, config: Path | None, pooling: Path | None) -> None:
-    """Fill a scratch folder and rename it, so that a racing process sees all of a model or none."""
+    """Fill a scratch folder and rename it, so that a reader sees all of a model or none. Racing installers queue."""
+    from filelock import FileLock
+
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        if _files_in(target):
+            return
         staged = Path(scratch, "model")
         (staged / POOLING_FILE).parent.mkdir(parents=True)
-        shutil.copyfile(tokenizer, staged / "tokenizer.json")
-        if pooling:
-            shutil.copyfile(pooling, staged / POOLING_FILE)
-        if config:
-            from cingulum.models.bert_graph import convert
+        for source, name in ((tokenizer, "tokenizer.json"), (config, CONFIG_FILE), (pooling, POOLING_FILE)):
+            if source:
+                shutil.copyfile(source, staged / name)
+        if weights.suffix == ".safetensors":
+            from cingulum.models.conversion import convert
 
-            convert(config, weights, staged / "model.onnx")
+            convert(staged / CONFIG_FILE, weights, staged / "model.onnx")
         else:
             shutil.copyfile(weights, staged / "model.onnx")
-        if not _files_in(target):
-            shutil.rmtree(target, ignore_errors=True)
-            staged.rename(target)
+        shutil.rmtree(target, ignore_errors=True)
+        staged.rename(target)
