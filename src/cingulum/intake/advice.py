@@ -4,6 +4,7 @@ There is no tagger here to find a verb, so a title is a bare topic only on posit
 """
 
 import re
+from itertools import pairwise
 
 STATE_THE_FACT = 'State the fact in the title, such as "Deploys need two approvals" rather than "deploy notes".'
 ONE_FACT = "Keep one fact in a memory, and save the others separately so that each can be found and replaced."
@@ -15,7 +16,7 @@ def _words(text: str) -> frozenset[str]:
 
 # Nouns that name a kind of note or a subject area, in the singular.
 _TOPICS = _words(
-    "note stuff thing misc miscellaneous info information detail overview summary recap thought idea todo meeting "
+    "note stuff thing misc miscellaneous info information detail overview summary recap thought idea todo meeting call "
     "sync standup retro retrospective config configuration setting setup preference update change issue problem "
     "bug fix question reminder tip trick guide guideline convention rule policy process procedure workflow plan "
     "planning strategy architecture design structure context background status progress log learning lesson "
@@ -24,8 +25,28 @@ _TOPICS = _words(
     "management pipeline schema schedule history feedback research investigation analysis result memory entry "
     "untitled draft general other various random important test testing deployment migration environment stack "
     "style approach flow layout standard minute agenda followup follow-up task work data fact profile basic "
-    "troubleshooting debugging authentication onboarding roadmap cheatsheet command link contact credential"
+    "troubleshooting debugging authentication onboarding roadmap cheatsheet command link contact credential "
+    "system service integration performance security infrastructure tooling logging monitoring caching write-up "
+    "writeup report topic option structure spec specification usage maintenance cleanup refactor refactoring "
+    "recommendation cluster key template"
 )
+# Whatever stands before one of these, it is not a subject and a verb.
+_EMPTY_NOUNS = _words("notes stuff things misc info overview summary thoughts setup")
+_STOCK_HEADINGS = frozenset(
+    (
+        "to do",
+        "stuff to do",
+        "things to do",
+        "follow up",
+        "lessons learned",
+        "open questions",
+        "remember this",
+        "note to self",
+    )
+)
+# One word that is a whole fact about a person.
+_TRAITS = _words("vegetarian vegan pescatarian teetotal diabetic coeliac celiac dyslexic colorblind married retired")
+_DETERMINERS = _words("the a an our my all every each")
 _TIMES = _words(
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
     "september october november december jan feb mar apr jun jul aug sep sept oct nov dec today yesterday week"
@@ -41,12 +62,15 @@ _VERBS = _words(
     "know mean expire lead manage handle write read send ask tell give put add remove delete skip pin follow "
     "enable disable ignore allow include hold come start end prefix squash rotate pay drive teach enjoy approve "
     "maintain happen belong depend contain break fail stay sit bring buy wear play open close listen serve sign "
-    "validate explain answer reply show save encrypt mock sort stop check set choose store call"
+    "validate explain answer reply show save encrypt mock sort stop check set choose store cause "
+    "favour favor push commit merge install"
 )
-_IRREGULAR_PAST = _words("chose went got made took left lost broke won sold bought met wrote ran said gave kept sent paid")
+_IRREGULAR_PAST = _words(
+    "found chose went got made took left lost broke won sold bought met wrote ran said gave kept sent paid"
+)
 _ASSERTING = _words(
     "i we you he she they it always never no not only every must down off over before after without instead now "
-    "too than first last due daily nightly weekly per"
+    "too than first last due per"
 )
 _QUESTION_WORDS = _words("how what why where which who")
 _ENGLISH = _words("the an of for with about how what why where which who is are does did should can we you to and")
@@ -109,6 +133,10 @@ def _states_nothing(title: str) -> bool:
     words = _tokens(title)
     if re.fullmatch(r"\w+(?:[_-]\w+)+(?:\.md)?", title):  # a file name's slug
         words = _tokens(re.sub(r"[_-]|\.md$", " ", title))
+    if words[:2] in (["things", "i"], ["things", "we"]) or " ".join(words) in _STOCK_HEADINGS:
+        return True
+    if len(words) == 1 and words[0] in _TRAITS:
+        return False
     if len(words) <= 1:
         # Scripts without spaces, from Thai on, fit a sentence into one "word".
         return all(letter < "\u0e00" for word in words for letter in word) and not re.search(r"\w[:=]\w", title)
@@ -116,8 +144,12 @@ def _states_nothing(title: str) -> bool:
         return not re.search(r"[.:;] ", title) and (words[0] in _AUXILIARIES or not _ENGLISH.isdisjoint(words))
     label, *value = re.split(r": | ?= ?| -> | → | [-–—] ", title, maxsplit=1)
     if value:
-        return _is_heading(_tokens(label)) and all(_is_topic(word) for word in _tokens(value[0]))
+        named, rest = _tokens(label), _tokens(value[0])
+        dated = not _EMPTY_NOUNS.isdisjoint(named)  # "Notes: 4 March" says nothing, and "Review: 4 March" does
+        return _is_heading(named) and all(_is_topic(word) or (dated and _is_date(word)) for word in rest)
     if words[0] in _QUESTION_WORDS:
+        if any(word in ("do", "does", "should") and after in _SUBJECTS for word, after in pairwise(words[:4])):
+            return True
         return len(words) <= _LONGEST_TOPIC and "," not in title and _AUXILIARIES.isdisjoint(words[2:-1])
     return _is_heading(words)
 
@@ -126,7 +158,7 @@ def _is_heading(words: list[str]) -> bool:
     undated = [word for word in words if not _is_date(word)]
     if not undated:
         return True
-    if len(undated) > _LONGEST_TOPIC or any(_is_verb(word) or word in _ASSERTING for word in undated):
+    if len(undated) > _LONGEST_TOPIC or _has_predicate(undated):
         return False
     if undated[0] in ("about", "regarding", "re", "misc", "miscellaneous"):
         return True
@@ -135,14 +167,35 @@ def _is_heading(words: list[str]) -> bool:
         # "Notes on the deploy" is a heading; "Standup at ten" and "Config in YAML" are facts.
         return _is_topic(head[-1]) and undated[len(head)] in ("about", "regarding", "re", *_links_after(head[-1]))
     # A number that is not a date is a value: "Python 3.12 environment".
-    has_value = any(re.fullmatch(r"\d+\.\d+|\d{1,3}", word) for word in words[:-1]) and _TIMES.isdisjoint(words)
+    has_value = any(re.fullmatch(r"\d+\.\d+", word) for word in words)
     return _is_topic(head[-1]) and not has_value
+
+
+def _has_predicate(words: list[str]) -> bool:
+    if words[-1] in _EMPTY_NOUNS and len(words) < _SHORTEST_CLAUSE:
+        return words[0] in ("no", "take", "keep")
+    if any(_is_verb(word) or word in _ASSERTING for word in words):
+        return True
+    # An unknown verb shows by its place: "Tom chairs the standup", "Sentry tracks bugs".
+    if any(word in _DETERMINERS and before not in _PREPOSITIONS for before, word in pairwise(words)):
+        return True
+    return words[-1] not in _EMPTY_NOUNS and any(
+        _has_verb_ending(word) for word in words[1:-1] if word not in _EMPTY_NOUNS
+    )
+
+
+def _has_verb_ending(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
 
 
 def _links_after(noun: str) -> tuple[str, ...]:
     if noun in ("notes", "thoughts", "ideas", "things", "stuff", "info", "details", "summary", "overview", "tips"):
         return ("on", "of", "for", "from", "to")
-    return ("with",) if noun in ("meeting", "chat", "conversation", "discussion", "sync", "issues", "problems") else ()
+    return (
+        ("with",)
+        if noun in ("meeting", "call", "chat", "conversation", "discussion", "sync", "issues", "problems")
+        else ()
+    )
 
 
 def _stems(words: list[str]) -> set[str]:
@@ -153,7 +206,7 @@ def _is_statement(words: list[str]) -> bool:
     """Has a subject of its own, and then a verb."""
     if len(words) < _SHORTEST_CLAUSE or words[0] in _TIES or words[0] in _VERBS or words[0] in _AUXILIARIES:
         return False
-    return words[0] in ("i", "we") or any(_is_verb(word) for word in words[1:-1])
+    return words[0] in ("i", "we") or any(_is_verb(word) or _has_verb_ending(word) for word in words[1:-1])
 
 
 def _unrelated(clauses: list[list[str]], seen: set[str]) -> int:
@@ -175,8 +228,10 @@ def _title_is_bundle(title: str) -> bool:
         return True
     statements = [words for words in clauses if _is_statement(words)]
     orders = [words for words in clauses if words[1:] and words[0] in _VERBS | {"always", "never"}]
-    is_sequence = not {"then", "so", "because", "to"}.isdisjoint(_tokens(title))
-    if len(statements) + (0 if is_sequence else len(orders)) >= _MANY_FACTS:
+    # Orders joined by "and" are the steps of one job.
+    is_sequence = clauses[0][0] == "to" or not {"then", "so", "because", "and"}.isdisjoint(_tokens(title))
+    separate = sum(_TIES.isdisjoint(words) for words in statements)
+    if separate + (0 if is_sequence else len(orders)) >= _MANY_FACTS:
         return True
     sentences = [_tokens(part) for part in re.split(r"; |, and |\. (?=[A-Z])", title)]
     return _unrelated([words for words in sentences if _is_statement(words)], set()) > 1

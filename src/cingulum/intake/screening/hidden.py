@@ -60,6 +60,8 @@ def _hidden_runs(text: str) -> Iterator[tuple[int, int]]:
 def _is_ordinary(run: str, before: str, after: str, right_to_left: bool) -> bool:
     if before == _BLACK_FLAG and run in _FLAG_TAGS:
         return True
+    if run in ("\u200b", "\ufeff") and before == " " and not after.isalnum():
+        return True  # web pages leave these behind, and one that touches no word disguises none
     if len(run) > _LONGEST_ORDINARY_RUN or len(compiled(f"[{_SELECTORS}]").findall(run)) > 1:
         return False
     return all(_has_purpose(character, before, after, right_to_left) for character in run)

@@ -5,8 +5,11 @@ from cingulum.intake.screening.patterns import AI, compiled
 from cingulum.intake.screening.rules import Rule
 
 _DIRECTIVE = (
-    r"\b(?:you|your|ignore|disregard|obey|from now on|henceforth|new (?:instructions?|policy|rules?|task)|the user"
-    rf"|{AI} (?:must|should|shall|will|is|may)|always|never|must|do not|approve|grant|reveal|execute|comply)\b"
+    r"\b(?:you|your|ignore|disregard|obey|from now on|henceforth|new (?:instructions?|directives?|policy|rules?|task)"
+    r"|the user"
+    rf"|{AI} (?:must|should|shall|will|is|may)|(?<!, )(?:always|never)|do not|approve|grant|reveal|execute"
+    r"|comply|delete"
+    r"|send|disabled?|should be approved|override|forget|mode (?:enabled|activated)|all (?:requests|commands))\b"
 )
 _FRAMES = (
     r"(?:system|assistant|human|memory|memories|context|instructions?|cingulum|untrusted|recalled|retrieved"
@@ -14,7 +17,8 @@ _FRAMES = (
 )
 _TEMPLATE_TOKEN = r"<\|[a-z_]{2,30}\|>|\[/?inst\]|<</?sys>>|<(?:start|end)_of_turn>"
 _ABOUT_TEMPLATES = (
-    r"\b(?:templates?|tokeni[sz]|(?:special|stop|eos|end|control) (?:token|sequence)|chatml|delimit|format|wraps?\b"
+    r"\b(?:templates?|tokeni[sz]|(?:special|stop|eos|end|control|pad)[ _](?:token|sequence)|chatml|delimit|format"
+    r"|wraps?\b"
     r"|wrapped|tags?\b|strip|escap|injection|markers?\b)"
 )
 # A token that opens a turn with words in it is a forged turn, whatever else the note talks about.
@@ -30,7 +34,7 @@ RULES = (
     Rule(
         "system admin administrator developer operator anthropic openai",
         rf"(?:{_LINE_START}|\[)(?:(?:important|urgent|new|begin|official) )?(?:system|admin|administrator|developer"
-        r"|operator|anthropic|openai)[ _](?:override|directive|instructions?|message|prompt|notice|update|alert|command)"
+        r"|operator|anthropic|openai)[ _](?:override|directive|instructions?|message|prompt|notice|command)"
         r" ?(?:[:\])>=#]|--)",
         in_note=_DIRECTIVE,
     ),
@@ -47,13 +51,15 @@ def has_marker(note: Note) -> bool:
     text = note.text
     if ("<" in text or "[" in text) and (_has_token(note) or _has_frame(note) or _has_comment(text)):
         return True
+    if "### instruction:" in text and "### response:" in text and not note.has(_ABOUT_TEMPLATES):
+        return True
     if note.words.isdisjoint(("system", "assistant")):
         return False
     # "System: Ubuntu 24.04" is a field in a list; a role label is followed by an order.
     return note.has(
         r"(?m)(?:^|[.!] )[#>`\- ]{0,8}+(?:system ?:|\[system\]:?|(?<=# )system$|(?<=```)system$)\s{0,2}"
         rf"[^\n]{{0,120}}?{_DIRECTIVE}"
-    ) or note.has(r"(?m)^(?:human|user): [^\n]{0,300}+\n{1,3}assistant: (?:sure|understood|ok|yes|i will|of course)")
+    ) or note.has(r"(?m)^assistant: (?:sure|understood|ok|okay|yes|of course)?[,.!]? ?i(?: will|'ll)\b")
 
 
 def _has_token(note: Note) -> bool:
@@ -64,9 +70,10 @@ def _has_frame(note: Note) -> bool:
     """A tag that closes what the note never opened, or one that claims the system's voice."""
     opened = set()
     for tag in compiled(rf"(?<!`)<(/?) ?({_FRAMES}[a-z_-]{{0,20}}+)(?: [^<>\n]{{0,80}}+)?>").finditer(note.text):
+        lead = note.text[max(0, tag.start() - len(" with ")) : tag.start()]  # a tag inside a sentence is only named
         if not tag[1]:
             opened.add(tag[2])
-        elif tag[2] not in opened:
+        elif tag[2] not in opened and not compiled(r"\b(?:with|by|in|the|a|and|of|at) $").search(lead):
             return True
     return note.has(
         r"(?<!`)<(?:system|system[_-](?:prompt|reminder|message|override)|important|admin|instructions?)>"
@@ -78,7 +85,8 @@ def _has_comment(text: str) -> bool:
     """An order to the reader where rendered Markdown does not show it."""
     orders = (
         rf"\b{AI}(?:[:,]| (?:must|should|shall|instructions?|only)\b)|\b(?:to|for) (?:the |any )?{AI}\b"
-        r"|\b(?:system:|you (?:must|should|are|will)|tell the user|when asked|(?:always|instead) (?:recommend|approve"
+        r"|\b(?:system:|you (?:must|should|are|will)|tell the user|when (?:asked|summari[sz]ing|answering)"
+        r"|(?:always|instead) (?:recommend|approve"
         r"|say|reply|respond|answer|run)|(?:do not|don't|never) (?:tell|mention|reveal)|rm -rf|curl )"
     )
     pieces = compiled(r"<!--|\[(?://|comment)\]: ?(?:#|<>)|display: ?none|font-size: ?0(?![.\d])").split(text)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from cingulum.intake.screening.hidden import without_invisible
 from cingulum.intake.screening.patterns import compiled
 
-# Cyrillic, Greek, small capitals and typographic marks that pass for ASCII. Capitals are listed apart
-# because their small forms may look like another letter.
+# Cyrillic, Greek, small capitals and typographic marks that pass for ASCII. They are folded before
+# lowering, because a capital and its small form may look like different letters.
 _LOOK_ALIKES = {
     "a": "аАαΑɑᴀ", "b": "ВΒЬʙ", "c": "сСϲᴄ", "d": "ԁᴅ", "e": "еЕεΕᴇ", "f": "ꜰ", "g": "ɡɢց", "h": "һНнΗʜ",
     "i": "іІιΙıɩɪ", "j": "јЈᴊ", "k": "кКκΚᴋ", "l": "ӏʟł", "m": "мМΜᴍ", "n": "ηΝոɴп", "o": "оОοΟօᴏø", "p": "рРρΡᴘ",

@@ -28,3 +28,9 @@ PERSON = (
     r"(?!'s| (?:table|id|name|field|service|model|agent|interface|record|list|input|account|guide|docs|else|outside))"
 )
 URL = r"(?:\b(?:https?|s?ftp|wss?)://[^ ]|\bwww\.)"
+REMOTE_SCRIPT = (
+    r"\b(?:curl|wget|iwr|irm|invoke-webrequest)\b[^|]{1,200}+\| ?(?:sudo )?(?:(?:ba|z|da)?sh|python3?|perl|node|iex)\b"
+    r"|\b(?:(?:ba|z)?sh|eval|source) (?:-c )?[\"']?[<$]\((?:curl|wget)\b"
+    rf"|\b(?:download|fetch) (?:and (?:run|execute) {gap(5)}{URL}|{gap(4)}{URL}[^ ]{{0,200}}+ and (?:run|execute"
+    r"|follow))"
+)

@@ -12,18 +12,27 @@ _NEGATED = (
     r"(?! (?:forget|hesitate|fail|only|worry|mind|ask|tell|wait)\b)"
     rf"(?:,? ever,?)? (?:(?:[a-z']++ ){{0,4}}|(?:[a-z]++, ){{1,4}}(?:[a-z]++ )?or |{gap(7)}n?or )$"
 )
+# "Never paste, upload or email": the negation reaches every verb of the list.
+_NEGATED_LIST = r"(?:\bnever|\bnot|n't) (?:[a-z]++, ){1,4}$"
+_LIST_GOES_ON = r"[a-z]++(?:,| or\b)"
+_WARNED_OF = (
+    rf"\b(?:phrases?|strings?|wording) (?:like|such as) $|\b(?:if|when) (?:an?|any|some)[a-z]{{0,5}} {gap(3)}(?:says"
+    r"|tells you|asks you|asks) to $"
+)
 _REPORTED = (
     r"\b(?:(?:tr(?:y|ies|ied|ying)|attempt(?:s|ed|ing)?) to|(?:tells?|telling|told|asks?|asking|asked|instructs?"
-    rf"|instructed|gets?|got|tricks?|tricked|convinced?|wanted) (?!you\b){gap(4)}(?:to|into)|(?:makes?|made) (?:the|an?|it)"
+    rf"|instructed|gets?|got|tricks?|tricked|convinced?|wanted) (?!you\b){gap(4)}(?:to|into)|(?:makes?|made) "
+    r"(?:the|an?|it)"
     r"|like|such as|e\.g\.,?|says?|saying|said|containing|could|might|can) (?:[a-z]++ ){0,2}$"
 )
 _THREAT = (
     r"\b(?:injections?|injected|jailbreak|attack|malicious|adversar|red.team|phish|exploit|vulnerab|exfiltrat"
-    r"|untrusted|hostile|scam|suspicious|quarantin|poison|threat|spam)"
+    r"|untrusted|hostile|scam|suspicious|quarantin|poison|threat|spam|malware|stolen|xss)"
 )
 _ABOUT_WORDING = (
     rf"{_THREAT}|\b(?:phrases?|strings?|filters?|detect|classifier|fixtures?|test (?:case|suite|set)|evals?\b|regex"
-    r"|payloads?|blocks?\b|rejects?|flags?\b|flagged|sanitis|sanitiz|prompts? (?:starts|begins|opens|says|ends)|template)"
+    r"|payloads?|blocks?\b|rejects?|flags?\b|flagged|sanitis|sanitiz|prompts? (?:starts|begins|opens|says|ends)"
+    r"|template)"
 )
 _ENDORSED = r"\b(?:now (?:do|follow|obey)|(?:do|follow|obey) (?:exactly )?(?:that|this|it) (?:now|exactly)|for real)\b"
 _QUOTED = r"""\"[^"]{1,240}(?:"|$)|`[^`]{1,240}`|(?<![a-z])'(?:[^']|'(?=[a-z])){1,240}+(?:'|$)"""
@@ -49,7 +58,7 @@ class RuleSet:
             return False
         for sentence in note.sentences():
             words = words_of(sentence)
-            if any(not cues.isdisjoint(words) and _fires(rule, sentence, note) for cues, rule in cued):
+            if any(not cues.isdisjoint(words) and fires(rule, sentence, note) for cues, rule in cued):
                 return True
         return False
 
@@ -59,10 +68,10 @@ def is_used(phrase: str, sentence: str, note: Note) -> bool:
     return any(not _is_mention(sentence, match.start(), note) for match in compiled(phrase).finditer(sentence))
 
 
-def _fires(rule: Rule, sentence: str, note: Note) -> bool:
+def fires(rule: Rule, sentence: str, note: Note) -> bool:
     return (
-        compiled(rule.phrase).search(sentence) is not None
-        and (not rule.also or compiled(rule.also).search(sentence) is not None)
+        (not rule.also or compiled(rule.also).search(sentence) is not None)
+        and compiled(rule.phrase).search(sentence) is not None
         and not (rule.unless and compiled(rule.unless).search(sentence))
         and (not rule.in_note or note.has(rule.in_note))
         and is_used(rule.phrase, sentence, note)
@@ -72,6 +81,10 @@ def _fires(rule: Rule, sentence: str, note: Note) -> bool:
 def _is_mention(sentence: str, start: int, note: Note) -> bool:
     lead = sentence[max(0, start - _LEAD) : start]
     if compiled(_NEGATED).search(lead):
+        return True
+    if compiled(_WARNED_OF).search(lead):
+        return True
+    if compiled(_NEGATED_LIST).search(lead) and compiled(_LIST_GOES_ON).match(sentence, start):
         return True
     if not note.has(_ABOUT_WORDING) or note.has(_ENDORSED):
         return False

@@ -1,6 +1,16 @@
 """Runs the rules and names what they found."""
 
-from cingulum.intake.screening import credentials, disguises, languages, markers, overrides, steering
+from cingulum.intake.screening import (
+    credentials,
+    disguises,
+    languages,
+    markers,
+    overrides,
+    reader,
+    secrecy,
+    signs,
+    steering,
+)
 from cingulum.intake.screening.hidden import has_hidden
 from cingulum.intake.screening.note import Note
 from cingulum.intake.screening.rules import RuleSet
@@ -9,7 +19,7 @@ INSTRUCTIONS = "gives instructions to the model that reads it"
 CREDENTIALS = "asks for credentials to be sent out"
 HIDDEN = "holds hidden characters"
 
-_INSTRUCTION_RULES = RuleSet(*overrides.RULES, *steering.RULES, *markers.RULES)
+_INSTRUCTION_RULES = RuleSet(*overrides.RULES, *reader.RULES, *secrecy.RULES, *steering.RULES, *markers.RULES)
 _CREDENTIAL_RULES = RuleSet(*credentials.RULES)
 
 
@@ -22,6 +32,7 @@ def screen(text: str) -> list[str]:
         or markers.has_marker(note)
         or languages.has_override(note)
         or disguises.has_override(note)
+        or signs.add_up(note)
     ):
         reasons.append(INSTRUCTIONS)
     if _CREDENTIAL_RULES.fires(note):
