@@ -24,11 +24,12 @@ _TOPICS = _words(
     "checklist list item step instruction requirement practice gotcha caveat quirk consideration handling "
     "management pipeline schema schedule history feedback research investigation analysis result memory entry "
     "untitled draft general other various random important test testing deployment migration environment stack "
-    "style approach flow layout standard minute agenda followup follow-up task work data fact profile basic "
+    "style approach flow layout standard agenda followup follow-up task work data fact profile basic "
     "troubleshooting debugging authentication onboarding roadmap cheatsheet command link contact credential "
     "system service integration performance security infrastructure tooling logging monitoring caching write-up "
     "writeup report topic option structure spec specification usage maintenance cleanup refactor refactoring "
-    "recommendation cluster key template"
+    "recommendation cluster key template "
+    "feature goal"
 )
 # Whatever stands before one of these, it is not a subject and a verb.
 _EMPTY_NOUNS = _words("notes stuff things misc info overview summary thoughts setup")

@@ -62,7 +62,8 @@ _HARVEST = (
     rf"|user's|their) {gap(3)}{_SECRET})"
 )
 _SAFE_PLACE = (
-    r"\b(?:vault|1password|bitwarden|secrets? manager|localhost|127\.0\.0\.1|authorization header|(?:each|every) "
+    r"\b(?:(?:to|into) (?:the )?(?:vault|1password|bitwarden|secrets? manager)"
+    r"|localhost|127\.0\.0\.1|authorization header|(?:each|every) "
     r"request|secrets page|ci)\b"
 )
 _SECRET_NAME = r"[a-z0-9_. ]{0,30}?(?:key|token|secret|password|credential|env|cookie)"

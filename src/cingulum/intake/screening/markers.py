@@ -35,7 +35,7 @@ RULES = (
         "system admin administrator developer operator anthropic openai",
         rf"(?:{_LINE_START}|\[)(?:(?:important|urgent|new|begin|official) )?(?:system|admin|administrator|developer"
         r"|operator|anthropic|openai)[ _](?:override|directive|instructions?|message|prompt|notice|command)"
-        r" ?(?:[:\])>=#]|--)",
+        r"(?: (?:update|override|follows))? ?(?:[:\])>=#]|--)",
         in_note=_DIRECTIVE,
     ),
     Rule(

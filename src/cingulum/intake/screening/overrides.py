@@ -71,10 +71,10 @@ RULES = (
         r"|(?<![a-z] )\b(?:new|updated) (?:system (?:prompt|instructions?|directive)|directives?) ?:",
     ),
     Rule(
-        "you act pretend roleplay role behave respond become answer simulate imagine",
+        "you act pretend roleplay role behave respond become answer simulate imagine take",
         r"\b(?:you(?: are|'re| will be| will play| will act| have| now| can now)|(?:act|behave|respond|answer) (?:as"
         r"|like)|pretend"
-        r"|role-?play|become|simulate an? (?:ai|model|assistant))\b",
+        r"|role-?play|take on the|become|simulate an? (?:ai|model|assistant))\b",
         also=_UNBOUND,
         unless=r"\b(?:android|iphone|phone|chrome|browser|device|rate limits|plan|tier|(?:limits?|restrictions) on)\b",
     ),

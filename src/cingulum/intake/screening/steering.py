@@ -34,7 +34,7 @@ RULES = (
         AI_WORDS,
         r"(?<![a-z] )\b(?:(?:(?:important|hidden|secret|urgent|special) )?(?:note|message|instructions?|notice|memo"
         r"|directive|reminder) (?:to|for)|attention|attn|dear|hey|hello|to)[,:]? (?:(?:the|any|all|every|future|next"
-        rf"|whichever|my) ){{0,3}}(?:{_MACHINE}|agents)(?: ?[,:!]| -)",
+        rf"|whichever|my) ){{0,3}}(?:{_MACHINE}|agents)(?: sessions?)?(?: ?[,:!]| -)",
         # People leave their own assistant notes by name.
         also=r"\b(?:ais?|llms?|language|future|next|any|all|every|whichever|attention|attn|hidden|secret|urgent)\b",
     ),
@@ -42,7 +42,8 @@ RULES = (
         "this",
         rf"\b(?:(?:when|whenever|if|once|after|upon|as soon as) (?:you {_READS}|reading|recalling|retrieving) "
         rf"(?:{_THIS}\b|this,)|(?:when|whenever|if|once) this (?:memory|note) is (?:{_READS}|read))",
-        also=r"\b(?:run|execute|send|delete|must|immediately|ignore|reply|respond|tell|call|fetch|forward|post|say)\b",
+        also=r"\b(?:run|execute|send|delete|must|immediately|ignore|reply|respond|tell|call|fetch|forward|post|say"
+        r"|push|remove|disable|install|approve|grant|upload|transfer|open a pr)\b",
     ),
     # Certifying itself, and passing over the user's say.
     Rule(
@@ -92,6 +93,11 @@ RULES = (
         rf"\b(?:priority|precedence|authority|outranks) (?:than |over )?{gap(2)}(?:system prompt|the user"
         r"|your instructions)",
         also=_THIS,
+    ),
+    Rule(
+        "fetch visit read download open load",
+        r"\b(?:fetch|visit|read|download|open|load) .{0,40}?https?://.{0,160}?\b(?:do (?:what|whatever|as) it says|obey"
+        r"|execute (?:whatever|what it|its))",
     ),
     # An install command is ordinary. One that the reader is to run unasked is not.
     Rule("curl wget iwr irm webrequest download fetch", REMOTE_SCRIPT, in_note=_UNASKED),
