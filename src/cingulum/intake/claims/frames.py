@@ -47,9 +47,9 @@ def same_verb(old: Claim, new: Claim) -> bool:
 def stance(claim: Claim) -> tuple[str, tuple[str, ...], bool]:
     """The verb and the rest in their positive form, and whether the claim denies them."""
     verb, rest, denied = claim.verb.base, claim.rest, claim.verb.negated
-    if verb in ("stop", "quit", "give up") and rest and (action := grammar.VERB_FORMS.get(rest[0].text)):
-        if action[1] == "ing":
-            return action[0], outline(rest[1:]), not denied
+    action, ending = grammar.VERB_FORMS.get(rest[0].text, ("", "")) if rest else ("", "")
+    if verb in ("stop", "quit", "give up") and ending == "ing":
+        return action, outline(rest[1:]), not denied
     if verb in OPPOSITE_VERBS:
         verb, denied = OPPOSITE_VERBS[verb], not denied
     if verb == "be" and rest and rest[0].text in OPPOSITE_STATES.keys() | OPPOSITE_STATES.values():
@@ -73,3 +73,26 @@ def _shape_of(word: Word) -> str:
 
 def kinds(words: Words) -> frozenset[int]:
     return frozenset(KINDS[key] for key in keys(words) if key in KINDS)
+
+
+def could_be_equal(old: Words, new: Words) -> bool:
+    """Two figures of one shape that may be one value: 3pm and 15:00, March and 3 March, 60 seconds and 1 minute."""
+    a, b = (next(word for word in words if word.kind in VALUES) for words in (old, new))
+    if a.kind == "time":
+        (hour, rest), (other_hour, other_rest) = a.text.split(":"), b.text.split(":")
+        halves_agree = len({rest[2:], other_rest[2:]} - {""}) < 2
+        return (int(hour) % 12, rest[:2]) == (int(other_hour) % 12, other_rest[:2]) and halves_agree
+    if a.kind == "date" and (" " in a.text) != (" " in b.text):
+        return True
+    parts = sorted((set(word.text.split()) for word in (a, b)), key=len)
+    short, long = sorted((a.text.lstrip("v"), b.text.lstrip("v")), key=len)
+    if old[-1].text != new[-1].text and old[-1].kind == "plain":
+        return _amount(a, old[-1]) == _amount(b, new[-1])
+    return parts[0] <= parts[1] or f"{long}.".startswith(f"{short}.")
+
+
+def _amount(number: Word, unit: Word) -> float | None:
+    """To two figures, since a gigabyte is 1000 or 1024 megabytes."""
+    if not number.text.replace(".", "", 1).isdecimal():
+        return None
+    return float(f"{float(number.text) * grammar.UNIT_SIZES.get(unit.text, 1):.2g}")

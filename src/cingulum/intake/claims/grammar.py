@@ -61,6 +61,8 @@ UNITS = grouped(
     KB kilobytes, MB megabytes, GB gigabytes, TB terabytes, kg kilograms kilos, km kilometres kilometers,
     mg milligrams, character characters chars"""
 )
+UNIT_SIZES = {"millisecond": 0.001, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_600_000}
+UNIT_SIZES |= {"year": 31_200_000, "KB": 0.001, "GB": 1000, "TB": 1_000_000}
 DIMENSIONS = grouped("second millisecond minute hour day week month year, MB KB GB TB")
 
 _VERBS = listed(
@@ -80,12 +82,13 @@ _VERBS = listed(
     run save schedule see sell send serve set settle share shift ship shorten shrink sign sit sleep slip smoke speak
     spend squash start stay step stop store study supply support swap swim switch sync take talk target teach tell test
     track trade train transfer travel trigger trust try turn update upgrade upload use validate visit volunteer wake
-    walk want watch wear weigh win work write"""
+    walk want hand skip reassign revise pivot rebrand split port scale warn
+    recover restore donate subscribe integrate sponsor watch wear weigh win work write"""
 )
 _IRREGULAR = BASE_FORMS | {"left": "leave", "saw": "see", "rose": "rise", "risen": "rise", "shrank": "shrink"}
 _IRREGULAR |= {"rewrote": "rewrite", "rewritten": "rewrite", "forbidden": "forbid", "done": "do"}
 # Their past looks like their present.
-UNCHANGING_VERBS = listed("set put cut quit read run cost become come")
+UNCHANGING_VERBS = listed("set put cut split quit read run cost become come")
 
 
 def _inflections(verb: str) -> dict[str, tuple[str, str]]:

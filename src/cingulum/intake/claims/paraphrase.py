@@ -1,8 +1,10 @@
 """Paraphrases that rules cannot be sure of. An entailment model judges them, behind guards for what it overlooks."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from cingulum.intake.claims import grammar
+from cingulum.intake.claims.frames import outline, same_subject, same_verb
 from cingulum.intake.claims.meanings import HOLDING, stems
 from cingulum.intake.claims.reading import Claim, read
 from cingulum.intake.claims.sameness import same
@@ -13,7 +15,7 @@ MERGE_COSINE = 0.7
 # Needed in each direction. The model is near 1 on plain paraphrases.
 ENTAILED = 0.8
 # The model misses a swap in a longer sentence, so there the shared words must keep their order.
-MAX_REORDERED_WORDS = 6
+MAX_REORDERED_WORDS = 7
 # With more words of its own than this, a sentence probably says something more.
 MAX_UNSHARED_WORDS = 3
 
@@ -22,6 +24,7 @@ _LIMITING = grammar.listed(
     """only always usually often sometimes rarely some most mostly before after until since above below under over
     without except unless if or least more less than"""
 )
+_LINKS = grammar.AUXILIARIES | grammar.CONJUNCTIONS | grammar.ADVERBS | {"by", "from", "to", "for"}
 _DIRECTIONS = {"from": "from", "to": "to", "into": "to"}
 
 
@@ -49,6 +52,8 @@ def could_be_paraphrases(a: str, b: str) -> bool:
     # The model reads English only, and a sentence with no verb found may not be English.
     if not (first.verb.base and second.verb.base) or _manner(first) != _manner(second):
         return False
+    if _differ_in_detail(first, second):
+        return False
     return (
         _moods_agree(first, second) and _keeps(first, second) and _keeps(second, first) and _roles_agree(first, second)
     )
@@ -73,43 +78,70 @@ def _moods(claim: Claim) -> set[str]:
     return {claim.verb.modal, "must"} if obliges else {claim.verb.modal}
 
 
-def _said(claim: Claim) -> frozenset[str]:
-    return claim.content | {key_of(claim.verb.base)}
-
-
 def _keeps(a: Claim, b: Claim) -> bool:
     """Whether `b` has all the particulars of `a`, and words to stand for its others."""
+    # An opening capital may or may not be a name. Before a singular verb, a lone word usually is.
+    lone = (
+        len(a.subject) == len(b.subject) == 1 and a.subject[0].kind == "plain" and not a.subject[0].text.endswith("s")
+    )
+    agent = a.subject if lone else ()
     exact = {word.text for word in b.words}
     for before, word in zip((None, *a.words), a.words, strict=False):
         unit = before is not None and before.kind == "number" and word.text in grammar.UNITS
-        if (word.kind in ("name", "code") or unit) and word.text not in exact:
+        if (word.kind in ("name", "code") or unit or word in agent) and word.text not in exact:
             return False
     if any(
         word.key in ("i", "he", "she", "they") for word in a.words if word.key not in {each.key for each in b.words}
     ):
         return False
-    own, others = _said(a) - _said(b), _said(b) - _said(a)
+    own, others = a.said - b.said, b.said - a.said
     if own - _LIGHT and not others:
         return False
     return len(own - _LIGHT) <= MAX_UNSHARED_WORDS and len(own - _LIGHT) <= len(others) + 1
 
 
+def _differ_in_detail(a: Claim, b: Claim) -> bool:
+    """Built alike and yet not the same, so a detail differs that the model overlooks: a plural, an article, a sign."""
+    if same_subject(a, b) and a.said == b.said and a.verb.passive != b.verb.passive and not (a.rest and b.rest):
+        return True
+    alike = same_subject(a, b) and same_verb(a, b) and a.verb.ongoing == b.verb.ongoing
+    return a.symbols != b.symbols or (alike and outline(a.rest) == outline(b.rest) and a.verb.adverbs == b.verb.adverbs)
+
+
 def _roles_agree(a: Claim, b: Claim) -> bool:
-    shared = a.content & b.content
     first, second = _directions(a), _directions(b)
     if any(first[key] != second[key] for key in first.keys() & second.keys()):
         return False
+    compound = any(word.text in grammar.CONJUNCTIONS or word.kind == "mark" for word in a.words + b.words)
+    if compound or max(len(_sequence(claim)) for claim in (a, b)) > MAX_REORDERED_WORDS:
+        return _aligned(a, b)
+    shared = a.content & b.content
     order = [[word.key for word in claim.words if word.key in shared] for claim in (a, b)]
     turned = a.verb.passive != b.verb.passive and any(word.text == "by" for word in a.rest + b.rest)
     if order[0] == order[1]:
         return not (turned and a.verb.base == b.verb.base)
-    if len(order[0]) > MAX_REORDERED_WORDS or sorted(order[0]) != sorted(order[1]):
+    if sorted(order[0]) != sorted(order[1]) or (same_verb(a, b) and a.content == b.content) or same_subject(a, b):
         return False
-    if (a.verb.base, a.verb.passive) == (b.verb.base, b.verb.passive) and a.content == b.content:
+    crossed = keys(a.subject) & keys(b.rest) and keys(b.subject) & keys(a.rest)
+    if crossed and a.verb.passive == b.verb.passive and "be" not in (a.verb.base, b.verb.base):
         return False
     actors = [[word.key for word in claim.words if _is_particular(word)] for claim in (a, b)]
     both = set(actors[0]) & set(actors[1])
     return [key for key in actors[0] if key in both] == [key for key in actors[1] if key in both] or turned
+
+
+def _sequence(claim: Claim) -> list[str]:
+    subject, rest = ([word.key for word in part if keys([word])] for part in (claim.subject, claim.rest))
+    return [*subject, key_of(claim.verb.base), *rest]
+
+
+def _aligned(a: Claim, b: Claim) -> bool:
+    """Word for word, but for one that is put in another's place."""
+    first, second = _sequence(a), _sequence(b)
+    if len(first) != len(second) or a.verb.passive != b.verb.passive or not same_subject(a, b):
+        return False
+    links = [[word.text for word in claim.rest if word.text in _LINKS] for claim in (a, b)]
+    return sum(x != y for x, y in zip(first, second, strict=True)) <= 1 and links[0] == links[1]
 
 
 def _is_particular(word: Word) -> bool:
@@ -118,8 +150,4 @@ def _is_particular(word: Word) -> bool:
 
 def _directions(claim: Claim) -> dict[str, str]:
     words = [word for word in claim.words if word.text not in grammar.DETERMINERS]
-    return {
-        word.key: _DIRECTIONS[link.text]
-        for link, word in zip(words, words[1:], strict=False)
-        if link.text in _DIRECTIONS
-    }
+    return {word.key: _DIRECTIONS[link.text] for link, word in pairwise(words) if link.text in _DIRECTIONS}

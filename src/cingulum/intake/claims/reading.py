@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from cingulum.cognition.english import unlike_english
 from cingulum.intake.claims import grammar
 from cingulum.intake.claims.meanings import BEGINNING, CHANGING, ENDING, HOLDING, TOPICS
 from cingulum.intake.claims.verbs import Verb, find_verb, read_verb
@@ -11,26 +12,31 @@ from cingulum.intake.claims.words import VALUES, Word, Words, key_of, keys, spli
 
 _WHEN = r"(?:today|tomorrow|yesterday|(?:this|last|next) \w+|\w+day|(?-i:[A-Z][a-z]{2,8}))"
 # Says that the statement holds in place of an earlier one.
+_CUES = (
+    r"from now on|(?:right |for |as of )?now(?:adays)?|these days|going forward|any ?more|any longer|currently",
+    rf"actually|after all|instead(?! of)|henceforth|(?:as of|starting|effective) {_WHEN}|again(?=\W*$)|finally",
+    r"(?:(?<=is )|(?<=are )|(?<=am )|(?<='m ))back(?= (?:up|on|online|in|at|to|from)\b)",
+)
 _CUE = re.compile(
-    rf"""^(?:correction|update|edit|actually|sorry|change of plans?|scratch that|on second thoughts?|no)\s*[:,-]
-    |(?<![\w/.-])(?:from now on|(?:right |for |as of )?now(?:adays)?|these days|going forward|any ?more|any longer
-    |currently|actually|after all|instead(?! of)|henceforth|(?:as of|starting|effective) {_WHEN}|again(?=\W*$)|finally
-    |(?:(?<=is )|(?<=are )|(?<=am )|(?<='m ))back(?= (?:up|on|online|in|at|to)\b))(?![\w/-]|\.\w)""".replace(
-        "\n    ", ""
-    ),
+    r"^(?:correction|update|edit|actually|sorry|change of plans?|scratch that|on second thoughts?|no)\s*[:,-]"
+    rf"|(?<![\w/.-])(?:{'|'.join(_CUES)})(?![\w/-]|\.\w)",
     re.IGNORECASE,
 )
-_NEW = re.compile(r"(?:(?<=\b[Mm]y )|(?<=\b[Oo]ur )|(?<=\b[Tt]he )|(?<='s )|(?<=\ba ))new ")
+_NEW = re.compile(r"(?:(?<=\b[Mm]y )|(?<=\b[Oo]ur )|(?<=\b[Tt]he )|(?<='s )|(?<=\ba ))(?<!need a )(?<!want a )new ")
 _NO_LONGER = re.compile(r"\bno longer\b|(?<!is )(?<!are )(?<!am )(?<!was )\bused to\b", re.IGNORECASE)
 _ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|another|alongside|a second)\b|\btoo\W*$", re.I)
 _DATED = re.compile(
     r"\b(?:yesterday|ago|last (?:night|week|weekend|month|year|spring|summer|autumn|fall|winter|\w+day))\b", re.I
 )
+_SYMBOL = re.compile(r"""(?<![^\s/\\])["']?[.,;:!?]+["']?(?!\w)|(?<=\s)["']+(?![^\s.])""")
 _IDIOMS = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in (
         (r"\bcan(?:'t|’t|not) (?:stand|bear)\b", "hate"),
-        (r"\b(?:has|have|needs?) to\b|\b(?:is|are) required to\b", "must"),
+        (r"\b(?:has|have|'ve) got\b(?! to)", " have"),
+        (r"\bgets? (?=\w+ed\b|reset\b|sent\b|built\b)", "is "),
+        (r"\bworks? as (?=an? )", "is "),
+        (r"(?<!not )(?<!n't )(?<!n’t )(?<!never )\b(?:has|have|needs?) to\b|\b(?:is|are) required to\b", "must"),
         (r"\b(?:is|are) able to\b", "can"),
         (r"\b(?:is|are) (?:in charge of|responsible for)\b", "handles"),
         (r"\b(?:every|each) (\w{3,6}day)\b", r"on \1s"),
@@ -39,6 +45,7 @@ _IDIOMS = [
         (r"\bannually\b", "yearly"),
         (r"(?<=\d) years old\b", ""),
         (r"\b(?:an?|each) (?=(?:second|minute|hour|day|week|month|year)\W*$)(?<!for a )(?<!for an )", "per "),
+        (r"\bdislikes?\b", "do not like"),
         (r"^please ", ""),
     )
 ]
@@ -46,7 +53,7 @@ _REJECTING = (("instead", "of"), ("rather", "than"), (",", "not"), ("and", "not"
 _TYING = frozenset(map(key_of, HOLDING | {"due"}))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
     written: Words
     subject: Words = ()
@@ -57,6 +64,7 @@ class Claim:
     adds: bool = False  # "Also", "too".
     asks: bool = False
     dated: bool = False  # Tied to a past occasion.
+    symbols: tuple[str, ...] = ()  # Punctuation that is spoken of, and so is not just punctuation.
 
     @cached_property
     def words(self) -> Words:
@@ -67,6 +75,10 @@ class Claim:
         return keys(self.words)
 
     @cached_property
+    def said(self) -> frozenset[str]:
+        return self.content.union([key_of(self.verb.base)], map(key_of, self.verb.adverbs - grammar.SMALL_WORDS)) - {""}
+
+    @cached_property
     def topic(self) -> frozenset[str]:
         """What it is about: its content and its verb, less values and verbs that say little."""
         verb = () if self.changes or self.verb.base in ("", "have") else (key_of(self.verb.base),)
@@ -74,8 +86,7 @@ class Claim:
 
     @cached_property
     def themes(self) -> frozenset[int]:
-        said = self.content | {key_of(self.verb.base)}
-        return frozenset(theme for theme, words in enumerate(TOPICS) if not words.isdisjoint(said))
+        return frozenset(theme for theme, words in enumerate(TOPICS) if not words.isdisjoint(self.said))
 
     @cached_property
     def values(self) -> Words:
@@ -99,7 +110,13 @@ class Claim:
         """Its verb reports a change, where "the cache moves old rows" reports a habit."""
         verb = self.verb
         reported = self.happened or verb.ongoing or verb.tense == "future" or verb.passive
-        reported = reported or verb.base in ("quit", "cut") or (not self.subject and verb.base in ("stop", "switch"))
+        reported = (
+            reported
+            or verb.base in ("quit", "cut", "split up")
+            or (not self.subject and verb.base in ("stop", "switch"))
+        )
+        if verb.base in ("grow", "raise") and (self.rest[:1] and self.rest[0].text in ("up", "in")):
+            return False
         return reported and not verb.negated and any(verb.base in each for each in (CHANGING, ENDING, BEGINNING))
 
 
@@ -116,14 +133,15 @@ def read(sentence: str) -> Claim:
     for pattern, plain in _IDIOMS:
         text = pattern.sub(plain, text)
     words, rejected = _without_rejected(_unfronted(split(re.sub(r"\balso ", "", text))))
-    start = find_verb(words)
+    start = None if not sentence.isascii() and unlike_english(sentence) else find_verb(words)
     verb, end = (Verb(), 0) if start is None else read_verb(words, start)
     rest = words[end:]
     while rest and rest[-1].text == ",":
         rest = rest[:-1]
     adds, dated = bool(_ADDING.search(sentence)), bool(_DATED.search(text))
+    symbols = tuple(_SYMBOL.findall(sentence))
     asks = sentence.rstrip(" \"')").endswith(("?", "？"))
-    return Claim(written, words[: start or 0], verb, rest, rejected, frozenset(cues), adds, asks, dated)
+    return Claim(written, words[: start or 0], verb, rest, rejected, frozenset(cues), adds, asks, dated, symbols)
 
 
 def phrase_end(words: Words, start: int) -> int:

@@ -1,11 +1,22 @@
 """Strong evidence that a newer claim ends an older one. A wrong yes retires a true memory, so every doubt is a no."""
 
 from cingulum.intake.claims import grammar
-from cingulum.intake.claims.frames import Slot, kinds, outline, same_subject, same_verb, shape, slot, stance
+from cingulum.intake.claims.frames import (
+    Slot,
+    could_be_equal,
+    kinds,
+    outline,
+    same_subject,
+    same_verb,
+    shape,
+    slot,
+    stance,
+)
 from cingulum.intake.claims.meanings import (
     CHANGING,
     HOLDING,
     IN_CHARGE,
+    LEAVING,
     MANY_VALUES,
     ONE_HOLDER,
     ONE_VALUE,
@@ -20,6 +31,7 @@ MAX_VALUE_WORDS = 4
 
 # With such a subject, two sentences need not be about one thing.
 _VAGUE = grammar.listed("it this that these those he she they there a an one another someone somebody people")
+_CORRECTING = frozenset({"correction", "instead", "scratch that"})
 _FILLER = stems("due planned scheduled set back forward up down over out")
 
 
@@ -43,6 +55,12 @@ def _denies(old: Claim, new: Claim) -> bool:
         said != now_said
         or denied == now_denied
         or (old.verb.modal, old.verb.passive) != (new.verb.modal, new.verb.passive)
+    ):
+        return False
+    # Not liking and not hating go together, and so do liking and not loving.
+    if (old.verb.negated and new.verb.negated) or any(
+        a.verb.negated and a.verb.base in ("love", "adore") and b.verb.base != a.verb.base
+        for a, b in ((old, new), (new, old))
     ):
         return False
     # "Not always" leaves room for "usually", and "not using it today" for "uses it".
@@ -75,7 +93,11 @@ def _refills_slot(old: Claim, new: Claim) -> bool:
 
 
 def _changes_figure(old: Claim, new: Claim, changed: Slot) -> bool:
-    if sum(word.kind in VALUES for word in changed.old) > 1 or not old.subject:
+    if (
+        sum(word.kind in VALUES for word in changed.old) > 1
+        or not old.subject
+        or could_be_equal(changed.old, changed.new)
+    ):
         return False
     lead = [word.text for word in changed.before]
     kind = next(word.kind for word in changed.old if word.kind in VALUES)
@@ -97,9 +119,13 @@ def _changes_figure(old: Claim, new: Claim, changed: Slot) -> bool:
 
 
 def _changes_value(old: Claim, new: Claim, changed: Slot) -> bool:
-    if not _alike(changed.old, changed.new) or not old.subject:
+    if not _alike(changed.old, changed.new):
         return False
-    relation = f"{old.verb.base}_{'_'.join(word.text for word in changed.before)}"
+    if new.cues & _CORRECTING and kinds(changed.old) and old.verb.base not in MANY_VALUES:
+        return True
+    if not old.subject:
+        return False
+    relation = f"{old.verb.base}_{'_'.join(word.text for word in changed.before if word.kind != 'name')}"
     noun = old.subject[-1].key
     if new.cues == {"new"}:
         return relation == "be_" and noun in ONE_HOLDER and not changed.after
@@ -180,10 +206,14 @@ def _reports_change(old: Claim, new: Claim) -> bool:
     value = content - topic - _FILLER
     if not value or not topic <= content | verb or not value.isdisjoint(keys(old.subject)) or value <= keys(fresh):
         return False
+    if old.changes and keys(_sides_of_change(old)[0]) & keys(former):
+        return False
     if former:
         # A plan to change leaves the present state true.
         done = new.verb.tense != "future" and not new.verb.ongoing
-        return done and value <= keys(former) and value >= keys(former) - keys(fresh) - topic
+        done = done and (new.verb.base in LEAVING or bool(shape(former)))
+        origin = old.verb.base == "be" and any(word.text == "from" for word in old.rest)
+        return done and not origin and value <= keys(former) and value >= keys(former) - keys(fresh) - topic
     held = tuple(word for word in old.rest if word.key in value)
     given = tuple(word for word in fresh if word.key not in topic)
     if not topic or old.verb.base in MANY_VALUES or (_several(old) and not keys(old.subject[:-1])):
@@ -191,8 +221,9 @@ def _reports_change(old: Claim, new: Claim) -> bool:
     if new.verb.tense == "future" or new.verb.ongoing:
         return False
     if shape(held):
-        return shape(held) == shape(given) and _is_whole_value(old, held)
-    return len(held) == len(given) == 1 and bool(kinds(held)) and kinds(held) == kinds(given)
+        return shape(held) == shape(given) and _is_whole_value(old, held) and not could_be_equal(held, given)
+    rivals = len(held) == len(given) == 1 and bool(kinds(held)) and kinds(held) == kinds(given)
+    return rivals and new.verb.base in LEAVING and not old.changes
 
 
 def _is_whole_value(old: Claim, held: Words) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cingulum.intake.claims import grammar
-from cingulum.intake.claims.meanings import ROLE_VERBS, SAME_VERBS
+from cingulum.intake.claims.meanings import ATTRIBUTES, ROLE_VERBS, SAME_VERBS
 from cingulum.intake.claims.reading import Claim
 from cingulum.intake.claims.words import Words, texts
 
@@ -37,13 +37,17 @@ _OBJECTS = {"me": "i", "my": "i", "us": "we", "our": "we"}
 
 
 def same(a: Claim, b: Claim) -> bool:
-    if a.asks != b.asks:
+    if (a.asks, a.symbols) != (b.asks, b.symbols):
         return False
-    if [word.text for word in a.written] == [word.text for word in b.written]:
+    if _spelling(a) == _spelling(b):
         return bool(a.written)
-    if not a.verb.base or _manner(a) != _manner(b) or _articles_clash(a, b):
+    if not a.verb.base or _manner(a) != _manner(b) or _articles_clash(a, b) or _labels_clash(a, b):
         return False
     return not forms(a).isdisjoint(forms(b))
+
+
+def _spelling(claim: Claim) -> list[tuple[str, str]]:
+    return [(word.text, word.written.lower() if word.kind == "plain" else "") for word in claim.written]
 
 
 def _manner(claim: Claim) -> tuple[object, ...]:
@@ -51,7 +55,9 @@ def _manner(claim: Claim) -> tuple[object, ...]:
     mood = verb.modal or ("" if claim.subject else "must")
     never = "never" in verb.adverbs and claim.happened
     asides = (claim.cues - _IDLE_CUES, claim.adds, texts(claim.rejected))
-    return verb.tense, mood, verb.negated, never, verb.ongoing, verb.adverbs - _IDLE_ADVERBS, asides
+    adverbs = verb.adverbs - _IDLE_ADVERBS - ({"always"} if mood == "must" and not verb.negated else set())
+    scant = [word.text for word in claim.written if word.text in ("few", "little", "a")]
+    return verb.tense, mood, verb.negated, never, verb.ongoing, adverbs, asides, set(scant) - {"a"} and scant
 
 
 def _articles_clash(a: Claim, b: Claim) -> bool:
@@ -62,10 +68,20 @@ def _articles_clash(a: Claim, b: Claim) -> bool:
     )
 
 
+def _labels_clash(a: Claim, b: Claim) -> bool:
+    """A branch that is called "prod" is not called "production"."""
+    if not (a.rest and b.rest) or a.verb.base not in ("be", "call", "set"):
+        return False
+    first, second = a.rest[-1], b.rest[-1]
+    bare = [word.text for word in a.rest[:-1]] in ([], ["to"]) and a.subject and a.subject[-1].key in ATTRIBUTES
+    labelled = bool(bare) or a.verb.base == "call"
+    return labelled and first.kind == "plain" and first.text == second.text and first.written != second.written
+
+
 @lru_cache(maxsize=8192)
 def forms(claim: Claim) -> frozenset[Form]:
     """Every way that is known here to put the claim, tense and modality aside."""
-    found = {Form(_subject(claim.subject), claim.verb.base, _time_last(claim.rest))}
+    found = {Form(_subject(claim), claim.verb.base, _time_last(claim.rest))}
     if claim.verb.passive:
         found = set(_active(*found))
     elif claim.verb.base == "be" and _equates(claim):
@@ -79,14 +95,16 @@ def _bare(phrase: Phrase) -> Phrase:
     return tuple(_OBJECTS[text] if text in ("me", "us") else text for text in phrase if text not in ("'s", "our"))
 
 
-def _subject(words: Words) -> Phrase:
+def _subject(claim: Claim) -> Phrase:
     """ "A request", "every request" and "all requests" speak of requests in general."""
+    words, verb = claim.subject, claim.verb
     phrase = texts(words)
     if not phrase:
         return _WE
     if len(phrase) > 1 and phrase[0] == "all":
         return phrase[1:]
-    if words[0].text in ("a", "an", "every") and len(words) > 1:
+    habitual = verb.tense == "present" and not verb.ongoing and (verb.base != "be" or bool(verb.modal))
+    if len(words) > 1 and (words[0].text == "every" or (words[0].text in ("a", "an") and habitual)):
         *modifiers, noun = texts(words[1:]) or ("",)
         return (*modifiers, noun[:-1] + "ies" if noun.endswith("ry") else noun + "s")
     return phrase
@@ -174,6 +192,10 @@ def _plainer(form: Form) -> Iterator[Form]:
         yield Form(after, "own", subject)
     elif (verb, first) == ("work", "for"):
         yield Form(subject, verb, ("at", *after))
+    elif verb == "prefer" and "over" in after:
+        yield Form(subject, verb, tuple("to" if text == "over" else text for text in rest))
+    elif (subject, verb) == (("there",), "be") and first[0].isdigit() and after.count("in") == 1:
+        yield Form(rest[rest.index("in") + 1 :], "have", rest[: rest.index("in")])
     elif verb == "happen":
         yield Form(subject, "be", rest)
     elif verb == "be" and rest[:2] == ("due", "on"):

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cingulum.index.terms import terms
 from cingulum.intake.claims import grammar
 from cingulum.intake.claims.frames import same_subject, same_verb, slot, stance
-from cingulum.intake.claims.meanings import ENDING, HOLDING, IN_CHARGE, STATES
+from cingulum.intake.claims.meanings import ATTRIBUTES, ENDING, HOLDING, IN_CHARGE, STATES
 from cingulum.intake.claims.reading import Claim, read
 from cingulum.intake.claims.sameness import same
 from cingulum.intake.claims.words import VALUES, Word, Words, key_of, keys, split
@@ -67,7 +68,7 @@ class StaleValue:
         claim = read(self._from_its_start(clause))
         if same(self.old, claim):
             return True
-        said = claim.content | {key_of(claim.verb.base)}
+        said = claim.said | {word.key.rstrip("apm") for word in claim.values if word.kind == "time"}
         if not self.value | self.topic <= said or not claim.verb.base:
             return False
         if stance(claim)[2] != stance(self.old)[2] or claim.verb.base in ENDING - {self.old.verb.base}:
@@ -123,7 +124,7 @@ def stale_value(old: str, new: str) -> StaleValue | None:
     if not was.verb.base or same(was, now):
         return None
     value = _old_value(was, now)
-    about = tuple(word for word in was.words if word.key not in keys(value) and keys([word]))
+    about = tuple(word for word in _telling_part(was, value) if word.key not in keys(value) and keys([word]))
     found = [term for word in value + about if _has_one_spelling(word) for term in terms(word.written)]
     found = found or [term for word in value + about for term in terms(word.written)] or terms(was.verb.base)
     if not found:
@@ -134,12 +135,24 @@ def stale_value(old: str, new: str) -> StaleValue | None:
     return StaleValue(list(dict.fromkeys(found))[:MAX_TERMS], was, keys(value), keys(about), successor)
 
 
+def _telling_part(was: Claim, value: Words) -> Words:
+    """Without what a speaker leaves out: "in this repo", and the "branch" of "the trunk branch"."""
+    rest = was.rest
+    if len(rest) > 3 and rest[-3].text in grammar.PREPOSITIONS and rest[-2].text == "this":
+        rest = rest[:-3]
+    if len(rest) > 1 and rest[-2] in value and rest[-1].key in ATTRIBUTES:
+        rest = rest[:-1]
+    return was.subject + rest
+
+
 def _old_value(was: Claim, now: Claim) -> Words:
     if was.changes and any(word.text == "from" for word in was.rest):
         return ()
     if figures := tuple(word for word in was.values if word.key not in keys(now.values)):
         return figures
     differing = slot(was.rest, now.rest).old if same_subject(was, now) else was.words
+    if not same_verb(was, now):
+        differing = tuple(word for word in _telling_part(was, ()) if word.key not in ATTRIBUTES or word in was.subject)
     return tuple(word for word in differing if keys([word]) and word.key not in now.content) or tuple(
         word for word in was.rest if word.text in STATES
     )
@@ -152,4 +165,4 @@ def _has_one_spelling(word: Word) -> bool:
 
 def _follows(words: Words, preposition: str, value: frozenset[str]) -> bool:
     content = [word for word in words if word.text not in grammar.DETERMINERS]
-    return any(a.text == preposition and b.key in value for a, b in zip(content, content[1:], strict=False))
+    return any(a.text == preposition and b.key in value for a, b in pairwise(content))

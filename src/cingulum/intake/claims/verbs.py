@@ -23,6 +23,7 @@ class Verb(NamedTuple):
 _NOTHING = Word("", "", "mark")
 _BEFORE_VERB = grammar.ADVERBS | {"not", "never", "just", "recently"}
 _NEVER_BEFORE_VERB = grammar.DETERMINERS | grammar.PREPOSITIONS
+_MOSTLY_NOUNS = grammar.listed("port email mail release test log name order plan record report review book")
 _OPENS_CLAUSE = grammar.CONJUNCTIONS - {"and", "or"}
 
 
@@ -55,7 +56,8 @@ def find_verb(words: Words) -> int | None:
         return _unlisted_verb(words)
     first = candidates[0]
     # In "unit tests run" and "the nightly builds failed", the first of the two is a noun.
-    return first + 1 if first + 1 in candidates and _ending(words[first]) == "s" else first
+    noun = first + 1 in candidates and _ending(words[first]) == "s" and words[first + 1].text not in _MOSTLY_NOUNS
+    return first + 1 if noun else first
 
 
 def read_verb(words: Words, start: int) -> tuple[Verb, int]:
@@ -73,11 +75,16 @@ def read_verb(words: Words, start: int) -> tuple[Verb, int]:
         if text not in grammar.AUXILIARIES and text != "not":
             adverbs.add(text)
         at += 1
+    if helpers and at < len(words) - 1 and words[at].text.endswith("ly") and _form(words[at + 1])[1] == "ed":
+        adverbs.add(words[at].text)
+        at += 1
     word = words[at] if at < len(words) else _NOTHING
     base, ending = _form(word)
     last = helpers[-1] if helpers else ""
     participle = ending == "ed" or (base in grammar.UNCHANGING_VERBS and not ending)
-    if last in grammar.BE and (word.text in STATES or not (participle or ending == "ing")):
+    state = word.text in STATES and not any(each.text == "by" for each in words[at + 1 : at + 2])
+    state = state and not (word.text == "working" and at < len(words) - 1)
+    if last in grammar.BE and (state or not (participle or ending == "ing")):
         base, ending, participle = "be", "", False
     elif last in grammar.HAVE and not participle:
         base, ending = "have", ""
@@ -142,5 +149,7 @@ def _unlisted_verb(words: Words) -> int | None:
         before, word, after = words[at - 1 : at + 2]
         opens_object = after.kind in VALUES or after.kind == "name" or after.text in _NEVER_BEFORE_VERB
         if word.kind == "plain" and before.kind != "small" and _form(word)[1] and opens_object:
+            return at
+        if words[0].text in ("the", "my", "our") and _form(word)[1] == "s" and before.kind == after.kind == "plain":
             return at
     return None

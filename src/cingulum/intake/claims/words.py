@@ -101,7 +101,7 @@ def _read_token(token: str, opens: bool) -> Words:
     if value := _read_value(token, lower):
         return value
     if not _ORDINARY.fullmatch(token):
-        bare = token.strip("`")
+        bare = token.strip("`") or token
         return (Word(bare, bare.lower(), "code", bare),)
     if lower in grammar.SMALL_WORDS or (token[0].islower() and token != lower):
         return (Word(token, lower + "." * (lower in grammar.SMALL_WORDS), "name", token),)
@@ -113,6 +113,8 @@ def _read_token(token: str, opens: bool) -> Words:
 def _read_value(token: str, lower: str) -> Words:
     if lower in grammar.NUMBER_WORDS:
         return (_value(str(grammar.NUMBER_WORDS[lower]), "number", token),)
+    if lower in grammar.ORDINALS and lower not in ("first", "second"):
+        return (_value(f"{grammar.ORDINALS[lower]}{'rd' if lower == 'third' else 'th'}", "number", token),)
     tens, _, ones = lower.partition("-")
     if grammar.NUMBER_WORDS.get(tens, 0) >= 20 and ones in grammar.NUMBER_WORDS:
         return (_value(str(grammar.NUMBER_WORDS[tens] + grammar.NUMBER_WORDS[ones]), "number", token),)
@@ -156,7 +158,7 @@ def _append(words: list[Word], word: Word) -> None:
         spelt = word.written or word.text
         unit = grammar.UNITS.get(spelt)
         # A short unit keeps its case.
-        text = unit or (spelt if len(spelt) <= 4 else word.text)
+        text = unit or (spelt if len(spelt) <= 4 and not spelt.islower() else word.text)
         words.append(Word(text, key_of(unit.lower()) if unit else word.key, "plain", word.written))
     else:
         words.append(word)
