@@ -12,6 +12,7 @@ import cingulum
 from benchmarks.cache import CACHE
 from benchmarks.datasets import History, Question
 
+NO_FILES = "files.enabled = false"
 # How many hits are asked for.
 LIMITS = {"locomo": 10, "beam": 10, "longmemeval": 100, "musique": 5, "everyday": 5}
 
@@ -25,6 +26,8 @@ def arguments(description: str) -> argparse.ArgumentParser:
 def build(history: History, folder: Path, embedder) -> dict[str, str]:
     """Fill a brain, and give the tag of each id. Sessions get plain numbers, since their own names can be hints."""
     tags = {}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.toml").write_text(NO_FILES)
     with cingulum.open(folder, embedder=embedder) as brain:
         for number, session in enumerate(history.sessions):
             ids = brain.record(f"session-{number}", [turn for _, turn in session])
@@ -44,7 +47,7 @@ def cached(name: str, history: History, embedder, config: str = "") -> Iterator[
         tags_file.write_text(json.dumps(build(history, folder, embedder)))
     for churn in folder.glob("working.db*"):
         churn.unlink()
-    (folder / "config.toml").write_text(config)
+    (folder / "config.toml").write_text(f"{NO_FILES}\n{config}")
     with cingulum.open(folder, embedder=embedder) as brain:
         brain.reindex(missing_only=True)
         yield brain, json.loads(tags_file.read_text())

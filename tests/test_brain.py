@@ -150,9 +150,7 @@ def test_access_counts_are_buffered_and_their_files_can_be_damaged(brain, folder
         (folder / name).write_bytes(b"not a database" * 100)
     brain.recall("counted")
     brain.close()
-    assert sqlite3.connect(folder / "working.db").execute(
-        "select times from counts where measure = 'shown'"
-    ).fetchall() == [(1,)]
+    assert sqlite3.connect(folder / "working.db").execute("select ordinal from sightings").fetchall() == [(1,)]
     assert sqlite3.connect(folder / "logs.db").execute("select name from events").fetchall() == [("recall fast",)]
 
 

@@ -61,8 +61,8 @@ def test_after_erase_no_file_holds_it(brain, folder, embedder, what):
 def test_an_erase_cut_off_before_the_index_is_finished_by_the_next_process(brain, folder, embedder):
     id = brain.remember(f"The vault phrase is {WORD}").id
     brain.reindex()
-    with brain._store.write(Operation("erase", "agent"), brain._clock()) as write:
-        erase.erase(write, [brain._named(id, "memory")])
+    with brain._desk.store.write(Operation("erase", "agent"), brain._desk.clock()) as write:
+        erase.erase(write, [brain._desk.named(id, "memory")])
     assert WORD in dictionary(folder)
     with cingulum.open(embedder=embedder) as later:
         later.reindex(missing_only=True)

@@ -7,7 +7,19 @@ from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat, 
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain, open
-    from cingulum.records import Embedder, Found, Hit, Memory, Saved, Session, StoredTurn, ToolCall, ToolResult, Turn
+    from cingulum.records import (
+        Embedder,
+        Found,
+        Hit,
+        Link,
+        Memory,
+        Saved,
+        Session,
+        StoredTurn,
+        ToolCall,
+        ToolResult,
+        Turn,
+    )
 
 __all__ = [
     "Brain",
@@ -16,6 +28,7 @@ __all__ = [
     "Found",
     "Hit",
     "InvalidInput",
+    "Link",
     "Memory",
     "ModelUnavailable",
     "NewerFormat",

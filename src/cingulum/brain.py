@@ -1,23 +1,34 @@
 """The facade that every door calls."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Self, Unpack
 
-from cingulum import records, settings
+from cingulum import records, reports, settings
 from cingulum.cognition import scopes
+from cingulum.cognition.strength import lapsed_before
 from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
+from cingulum.faculties.affect import Affect
 from cingulum.faculties.bias_audit import BiasAudit
 from cingulum.faculties.metacognition import Metacognition
+from cingulum.faculties.write_guard import WriteGuard
+from cingulum.files.core import Core
+from cingulum.files.live import Files
 from cingulum.index.index import Index
 from cingulum.index.sight import Sight
-from cingulum.intake import gate, projects, remember
-from cingulum.models.embedder import OnnxEmbedder
-from cingulum.recall import language, weights
+from cingulum.intake import erasing, feedback, gate, linking, projects, remember, shelving
+from cingulum.intake.desk import Desk
+from cingulum.intake.keeper import Keeper
+from cingulum.intake.people import Entities
+from cingulum.intake.review import Review
+from cingulum.intake.working import Working
+from cingulum.models.embedder import OnnxEmbedder, Remembering
+from cingulum.recall import language, profile, weights
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.pack import pack
 from cingulum.recall.ranker import SIGNALS
@@ -28,6 +39,8 @@ from cingulum.records import (
     Effort,
     Embedder,
     Kind,
+    Link,
+    LinkType,
     Memory,
     Origin,
     Progress,
@@ -36,13 +49,12 @@ from cingulum.records import (
     Turn,
     Within,
 )
-from cingulum.store import catalogue, erase, feed, lookup, memories, shelf, undo
+from cingulum.store import catalogue, due, feed, memories, shelf, undo
 from cingulum.store.churn import Churn
 from cingulum.store.database import Database
 from cingulum.store.rows import to_memory, to_turn
 from cingulum.store.schema import FORMAT
 from cingulum.store.store import Store
-from cingulum.store.write import Operation
 
 Location = str | os.PathLike[str]
 
@@ -96,6 +108,10 @@ def _brain_folder(path: Location | None) -> Path:
     return folder
 
 
+def _session(id: str | None) -> str | None:
+    return None if id is None else gate.name(id, "a session's id")
+
+
 class Brain:
     """One person's memory. Threads may share it, and any number of processes may open the same one.
 
@@ -113,20 +129,33 @@ class Brain:
     ) -> None:
         self.path = path
         self.scope = store.scope
-        self._open_store: Store | None = store
-        self._embedder = embedder
-        self._actor = actor
-        self._clock = clock
-        self._churn = Churn(path, store.owner)
-        self._index = Index(path / "index" / store.owner, store, embedder)
+        churn = Churn(path, store.owner)
         fitted = weights.load(chosen.recall.weights)
-        faculties = [BiasAudit(), Metacognition(fitted.confidence)]
-        self._part_names = [*SIGNALS, *(faculty.name for faculty in faculties)]
+        every = [BiasAudit(), Metacognition(fitted.confidence), WriteGuard(), Affect()]
+        self._part_names = [*SIGNALS, *(faculty.name for faculty in every)]
         if unknown := set(chosen.off) - set(self._part_names):
             raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._part_names)}")
-        self._faculties = Faculties([each for each in faculties if each.name not in chosen.off], store, self._churn)
-        parts = Parts(store, self._index, self._churn, embedder, self._faculties)
-        self._recaller = Recaller(parts, chosen.recall, fitted, chosen.off)
+        faculties = Faculties([each for each in every if each.name not in chosen.off], store, churn)
+        embedder = Remembering(embedder) if embedder else None
+        index = Index(path / "index" / store.owner, store, embedder)
+        self._desk = Desk(
+            folder=path,
+            open_store=store,
+            index=index,
+            churn=churn,
+            faculties=faculties,
+            embedder=embedder,
+            settings=chosen,
+            actor=actor,
+            clock=clock,
+        )
+        self._recaller = Recaller(Parts(store, index, churn, embedder, faculties), chosen.recall, fitted, chosen.off)
+        self._keeper = Keeper(self._desk)
+        self.review = Review(self._desk, self._keeper)
+        self.working = Working(self._desk, self._keeper)
+        self.entities = Entities(self._desk)
+        self.core = Core(self._desk)
+        self.files = Files(self._desk, self._keeper)
 
     def remember(
         self,
@@ -138,14 +167,14 @@ class Brain:
         scope: str | None = None,
         at: datetime | None = None,
         replaces: str | None = None,
+        links: Sequence[Link] = (),
         origin: Origin = "agent",
+        session: str | None = None,
         key: str | None = None,
     ) -> records.Saved:
         """Keep one fact. `at` is when it became true. A second call with the same `key` stores nothing."""
-        cleaner, now = gate.Gate(), self._clock()
-        old = None if replaces is None else self._named(replaces, "memory").row
-        if old and scope is None:
-            scope = old.scope
+        desk, cleaner = self._current(), gate.Gate()
+        old = None if replaces is None else desk.memory(replaces)
         memory = remember.draft(
             cleaner,
             title,
@@ -153,34 +182,35 @@ class Brain:
             kind=kind,
             about=about,
             origin=origin,
-            scope=scope,
+            scope=old.scope if old and scope is None else scope,
             home_scope=self.scope,
             at=at,
-            now=now,
+            now=desk.clock(),
         )
-        key = None if key is None else gate.name(key, "the key")
-        with self._store.write(Operation("remember", self._actor), now) as write:
-            id, outcome = remember.admit(write, memory, key, old and old.id)
-        self._index.follow(write.changed)
-        return records.Saved(
-            id=id, outcome=outcome, scope=memory.scope, operation=write.operation_id, redacted=tuple(cleaner.redacted)
+        saved = self._keeper.admit(
+            replace(memory, session=_session(session)),
+            desk.operation("remember"),
+            key=None if key is None else gate.name(key, "the key"),
+            replaces=old.id if old else None,
+            links=linking.checked(desk, links),
         )
+        return replace(saved, redacted=tuple(cleaner.redacted))
+
+    def edit(self, id: str, **changes: Unpack[records.Changes]) -> records.Saved:
+        """Change a memory's title, body, kind, about, scope or at. New words make it unreviewed."""
+        return self._keeper.edit(id, changes, self._current().operation("edit"), by_person=False)
+
+    def link(self, source: str, type: LinkType, target: str, weight: float = 1.0) -> str | None:
+        """State how one memory bears on another. Gives the operation to undo."""
+        desk = self._current()
+        row, (link,) = desk.memory(source), linking.checked(desk, [Link(type, target, weight)])
+        with desk.writing(desk.operation("link")) as write:
+            linking.state(write, row, link, by_person=False)
+        return write.operation_id
 
     def record(self, session: str, turns: Iterable[Turn], *, scope: str | None = None) -> records.Recorded:
         """Add turns to the end of a session on the shelf, all or none."""
-        session = gate.name(session, "a session's id")
-        if not isinstance(turns, Iterable):
-            raise InvalidInput("turns must be a list of cingulum.Turn")
-        cleaned = list(map(gate.Gate().turn, turns))
-        scope = None if scope is None else remember.scope_to_write(scope)
-        with self._store.write(Operation("record", self._actor, deliberate=False), self._clock()) as write:
-            if scope is None:
-                scope = header.scope if (header := shelf.header(write, session)) else self.scope
-            placed = shelf.append(write, session, [shelf.Arriving(turn, scope) for turn in cleaned])
-        self._index.follow(write.changed)
-        recorded = records.Recorded(each.id for each in placed if each.id)
-        recorded.operation = write.operation_id
-        return recorded
+        return shelving.record(self._desk, session, turns, scope)
 
     def recall(
         self,
@@ -191,6 +221,7 @@ class Brain:
         within: Within = "all",
         effort: Effort = "fast",
         task: str | None = None,
+        session: str | None = None,
         now: datetime | None = None,
         since: datetime | None = None,
         until: datetime | None = None,
@@ -198,20 +229,28 @@ class Brain:
     ) -> records.Found:
         """Find the memories and turns that best answer a query. The scope "*" searches every scope.
 
-        `task` is what the reader is working on. Dates in the query are read against `now`. `since` and `until` keep
-        only what is dated between them, and `as_of` answers as things stood then.
+        `task` is what the reader is working on, and `session` the conversation that will see the hits. Dates in the
+        query are read against `now`. `since` and `until` keep only what is dated between them, and `as_of` answers
+        as things stood then.
         """
         if not (query := gate.text(query, "the query").strip()):
             raise InvalidInput("the query is empty")
+        desk, sight = self._current(), self._sight(scope, within, since, until, as_of)
+        now = gate.moment(now or as_of or desk.clock(), "now")
+        lapsed = lapsed_before(gate.moment(as_of or until or now, "now"), desk.settings.lifecycle.status_days)
         request = Request(
             query,
-            self._sight(scope, within, since, until, as_of),
-            gate.moment(now or as_of or self._clock(), "now"),
+            replace(sight, lapsed_before=int(lapsed.timestamp()) if lapsed else None),
+            now,
             gate.count(limit, "the limit"),
             gate.choice(effort, Effort, "effort"),
             None if task is None else gate.text(task, "the task").strip(),
+            _session(session),
         )
-        return self._recaller.recall(request)
+        found = self._recaller.recall(request)
+        if self.files.took_edits([hit.id for hit in found.hits if hit.kind]):
+            found = self._recaller.recall(request)
+        return found
 
     def brief(self, query: str, budget: int = 400, **options: Unpack[records.RecallOptions]) -> records.Brief:
         """The few memories that bear on a query, as labelled lines that fit in `budget` tokens."""
@@ -230,27 +269,61 @@ class Brain:
     def calibrate(self, found: records.Found, answered: bool) -> None:
         """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""
         if found.confidence is not None:
-            self._faculties.learn(found.confidence, bool(answered), self._clock())
+            self._desk.faculties.learn(found.confidence, bool(answered), self._desk.clock())
+
+    def feedback(
+        self,
+        helped: Sequence[str] = (),
+        ignored: Sequence[str] = (),
+        worked: Sequence[str] = (),
+        failed: Sequence[str] = (),
+    ) -> list[str]:
+        """Say which hits helped and which went unused, and which were acted on and worked or failed."""
+        return feedback.give(
+            self._current(), {"helped": helped, "ignored": ignored, "worked": worked, "failed": failed}
+        )
+
+    def sleep(self, now: datetime | None = None, *, dry_run: bool = False, force: bool = False) -> reports.Slept:
+        """Replay, merge, expire, prune and rotate, as one operation. `force` goes on even if it shrinks the brain."""
+        from cingulum.sleep.night import Night
+
+        desk = self._current()
+        return Night(desk, self._keeper, gate.moment(desk.clock() if now is None else now, "now"), dry_run).run(force)
+
+    def tone(self, text: str) -> reports.Tone:
+        """The emotion that a message shows, and how strongly."""
+        embedder = self._desk.embedder
+        tones = embedder and self._desk.faculties.feel(embedder.embed([gate.text(text, "the text")]), embedder.name)
+        if not tones:
+            raise ModelUnavailable("reading tone needs the `affect` faculty and the default embedder")
+        return tones[0]
+
+    def profile(self, id: str) -> reports.Profile:
+        """A memory's confidence, strength and links."""
+        desk = self._current()
+        return profile.of(desk.store, desk.memory(id), desk.clock())
 
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""
-        what, row = self._named(id, "memory", "turn")
-        self._churn.count(opened=row.ordinal)
+        what, row = self._current().named(id, "memory", "turn")
+        if what == "memory" and self.files.took_edits([row.id]):
+            row = self._desk.memory(row.id)
+        self._desk.churn.count_opened(row.ordinal)
         return to_memory(row) if what == "memory" else to_turn(row)
 
     def history(self, id: str) -> list[records.Version]:
         """Every version of a memory, oldest first."""
-        return memories.history(self._store, self._named(id, "memory").row.id)
+        return memories.history(self._desk.store, self._current().memory(id).id)
 
     def read(self, id: str, *, start: int | None = None, limit: int | None = None) -> records.Transcript:
         """A session's turns in order. Given a turn's id, it opens just before that turn."""
-        what, row = self._named(id, "session", "turn")
-        session = shelf.session(self._store, row.session if what == "turn" else row.id)
+        what, row = self._desk.named(id, "session", "turn")
+        session = shelf.session(self._desk.store, row.session if what == "turn" else row.id)
         limit = None if limit is None else gate.count(limit, "the limit")
         if start is None:
             lead_in = LEAD_IN_TURNS if limit is None else min(LEAD_IN_TURNS, limit - 1)
             start = max(0, row.position - lead_in) if what == "turn" else 0
-        turns = shelf.read(self._store, session.id, gate.count(start, "the start", least=0))
+        turns = shelf.read(self._desk.store, session.id, gate.count(start, "the start", least=0))
         page = list(islice(turns, limit))
         following = next(turns, None)
         return records.Transcript(session=session, turns=page, next=following.position if following else None)
@@ -268,6 +341,7 @@ class Brain:
         for value, choices, what in ((kind, Kind, "kind"), (about, About, "about"), (state, State, "state")):
             if value is not None:
                 gate.choice(value, choices, what)
+        self._current()
         return memories.newest(self._reader(scope), state, kind, about, gate.count(limit, "the limit"))
 
     def sessions(self, *, scope: str | None = None, limit: int = 100) -> list[records.Session]:
@@ -276,31 +350,23 @@ class Brain:
 
     def forget(self, id: str) -> str | None:
         """Stop recalling a memory, a turn or a session. Gives the operation to undo, or None if nothing changed."""
-        named = self._named(id, "memory", "turn", "session")
-        with self._store.write(Operation("forget", self._actor), self._clock()) as write:
+        desk = self._current()
+        named = desk.named(id, "memory", "turn", "session")
+        with desk.writing(desk.operation("forget")) as write:
             undo.forget(write, named)
-        self._index.follow(write.changed)
         return write.operation_id
 
-    def undo(self, operation: str | None = None) -> records.Undone:
-        """Take back an operation; by default this actor's last `remember`, `forget` or import."""
-        operation = None if operation is None else gate.text(operation, "the operation")
-        return undo.undo(self._store, operation, self._actor, self._clock(), self._index.follow)
+    def undo(self, operation: str | None = None) -> reports.Undone:
+        """Take back an operation; by default this actor's last deliberate one."""
+        desk, operation = self._current(), None if operation is None else gate.text(operation, "the operation")
+        undone = undo.undo(desk.store, operation, desk.actor, desk.clock(), partial(desk.follow, bulk=True))
+        desk.index.follow_up()
+        desk.tell_followers()
+        return undone
 
-    def erase(self, *ids: str) -> records.Erased:
+    def erase(self, *ids: str) -> reports.Erased:
         """Remove memories, turns or sessions from every file of the brain. This cannot be undone."""
-        if not ids:
-            raise InvalidInput("name what to erase")
-        targets = [self._named(id, "memory", "turn", "session") for id in ids]
-        with self._store.write(Operation("erase", self._actor, deliberate=False), self._clock()) as write:
-            erased = erase.erase(write, targets)
-        out_of_reach = ["backups, exports and version history of the brain", "the files that were imported"]
-        if not self._store.database.purge():
-            out_of_reach.append("brain.db-wal, until a program that is reading the brain closes it")
-        self._index.catch_up(embed=False)
-        out_of_reach += [f"{path}, which could not be deleted" for path in self._index.leftovers()]
-        quoting = [id for what, row in targets if what == "memory" for id in erase.quoting(self._store, row.title)]
-        return records.Erased(ids=erased, quoted_by=sorted(set(quoting)), out_of_reach=out_of_reach)
+        return erasing.erase(self._current(), ids, self.working, self.files.purge)
 
     def import_from(
         self,
@@ -310,7 +376,7 @@ class Brain:
         dates: DateOrder | None = None,
         trust: bool = False,
         progress: Progress | None = None,
-    ) -> records.Imported:
+    ) -> reports.Imported:
         """Read a file, folder or zip of conversations or notes. Running it again adds only what is new.
 
         `scope` overrides each conversation's project. `trust` keeps the verified marks of an exported brain.
@@ -321,63 +387,58 @@ class Brain:
         sources = scan(
             gate.path(path, "the import"), dates=None if dates is None else gate.choice(dates, DateOrder, "dates")
         )
-        importer = Importer(self._store, self._index, self._actor, self._clock, scope, trust)
-        with self._index.claiming_backlog():
+        desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust)
+        with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = self._catch_up(progress)
-        report.hints = language.hints(self._index.read(0, embed=False), self._embedder)
+        importer.finish()
+        report.hints += language.hints(desk.index.read(0, embed=False), desk.embedder)
         return report
 
-    def export(self, folder: Location) -> records.Exported:
+    def export(self, folder: Location) -> reports.Exported:
         """Write every memory as Markdown and the shelf as JSON Lines, into a new folder that an import takes back."""
         from cingulum.files.export import write_export
 
-        store = self._reader(scopes.EVERY)
-        talks = (
-            (each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1]
-        )
-        return records.Exported(
-            *write_export(gate.path(folder, "the export"), memories.every(store), talks, catalogue.known_aliases(store))
-        )
+        return write_export(gate.path(folder, "the export"), self._current().store.seen_from(scopes.EVERY))
 
     def reindex(self, *, missing_only: bool = False, progress: Progress | None = None) -> list[str]:
         """Build the index again from the record, or only finish it. Gives what could not be done."""
         if not missing_only:
-            with self._store.write(Operation("reindex", self._actor, deliberate=False), self._clock()) as write:
+            with self._desk.writing(self._desk.operation("reindex", deliberate=False)) as write:
                 feed.begin_epoch(write)
-        with self._index.claiming_backlog():
+        with self._desk.index.claiming_backlog():
             return self._catch_up(progress)
 
-    def status(self) -> records.Status:
+    def status(self) -> reports.Status:
         """What the brain holds. It loads no model."""
-        totals = catalogue.totals(self._store)
-        view = self._index.read(0, embed=False)
-        degraded = [] if self._embedder else ["The embedder is off, so recall uses words alone."]
+        totals = catalogue.totals(self._current().store)
+        view = self._desk.index.read(0, embed=False)
+        degraded = [] if self._desk.embedder else ["The embedder is off, so recall uses words alone."]
         if view.unindexed or view.unembedded:
             degraded.append("The index is behind the record; `cingulum reindex --missing` finishes it.")
-        return records.Status(
+        quarantined = due.quarantined_count(self._reader(scopes.EVERY))
+        return reports.Status(
             path=str(self.path),
             format=FORMAT,
             scope=self.scope,
-            memories=totals.memories["current"],
+            memories=totals.memories["current"] - quarantined,
+            quarantined=quarantined,
             outdated=totals.memories["outdated"],
             forgotten=totals.memories["forgotten"],
             sessions=totals.sessions,
             turns=totals.turns,
             scopes=totals.scopes,
-            embedder=self._embedder.name if self._embedder else None,
+            embedder=self._desk.embedder.name if self._desk.embedder else None,
             awaiting_vectors=view.unembedded,
-            degraded=degraded,
-            hints=language.hints(view, self._embedder),
-            parts={name: self._churn.tally(name) for name in self._part_names},
+            degraded=[*degraded, *self.files.problems()],
+            hints=language.hints(view, self._desk.embedder),
+            parts={name: self._desk.churn.tally(name) for name in self._part_names},
         )
 
     def close(self) -> None:
-        store, self._open_store = self._open_store, None
-        if store:
-            self._index.close()
-            self._churn.close()
-            store.database.close()
+        self.files.close()
+        self.working.close()
+        self._desk.close()
 
     def __enter__(self) -> Self:
         return self
@@ -385,26 +446,22 @@ class Brain:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def _store(self) -> Store:
-        if self._open_store is None:
-            raise StorageError("the brain is closed")
-        return self._open_store
+    def _current(self) -> Desk:
+        """The desk, once edits to the files have been taken in."""
+        self.files.refresh()
+        return self._desk
 
     def _reader(self, scope: str | None) -> Store:
-        return self._store if scope is None else self._store.seen_from(scopes.checked(scope, reading=True))
+        return self._desk.store if scope is None else self._desk.store.seen_from(scopes.checked(scope, reading=True))
 
     def _sight(self, scope: str | None, within: Within, *bounds: object) -> Sight:
         return Sight(self._reader(scope).scope, gate.choice(within, Within, "within"), *gate.bounds(*bounds))
 
-    def _named(self, id: str, *among: lookup.What) -> lookup.Named:
-        return lookup.resolve(self._store, gate.name(id, "the id"), among)
-
     def _catch_up(self, progress: Progress | None) -> list[str]:
         try:
-            self._index.catch_up(progress)
-            if self._embedder:  # Fetches the model now, even if there was nothing to embed.
-                self._embedder.embed(["ready"])
+            self._desk.index.catch_up(progress)
+            if self._desk.embedder:  # Fetches the model now, even if there was nothing to embed.
+                self._desk.embedder.embed(["ready"])
         except ModelUnavailable as error:
             return [f"Indexed by words alone for now: {error}."]
         return []

@@ -1,7 +1,7 @@
 """The plain values that cross Cingulum's interface."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, Protocol, TypedDict
 
@@ -20,6 +20,9 @@ Within = Literal["all", "memories", "turns"]
 DateOrder = Literal["day-first", "month-first"]
 Effort = Literal["fast", "thorough"]
 Verdict = Literal["answer", "deliberate", "seek", "abstain"]
+LinkType = Literal["supports", "contradicts", "causes", "requires", "replaces", "part_of", "mentions", "related"]
+# A caller stated it, the write gate found it, or it grew from use.
+LinkMaker = Literal["caller", "gate", "use"]
 # Told the name of a stage, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], object]
 
@@ -32,6 +35,9 @@ MAX_NAME_CHARACTERS = 500
 
 SHORT_ID_CHARACTERS = 9
 
+# The reasons of an outdated memory that was not replaced.
+EXPIRED, MERGED = "expired", "merged"
+
 
 class RecallOptions(TypedDict, total=False):
     """The options that `brief` and `episode` share with `recall`."""
@@ -39,6 +45,7 @@ class RecallOptions(TypedDict, total=False):
     scope: str | None
     effort: Effort
     task: str | None
+    session: str | None
     now: datetime | None
     since: datetime | None
     until: datetime | None
@@ -90,7 +97,10 @@ class Turn:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StoredTurn:
-    """A turn on the shelf. `position` counts from 0 within its session."""
+    """A turn on the shelf. `position` counts from 0 within its session.
+
+    A turn is outdated if it states what a memory said, and the memory `newer` replaced that at `until`.
+    """
 
     id: str
     session: str
@@ -104,6 +114,8 @@ class StoredTurn:
     tool_calls: Sequence[ToolCall] = ()
     tool_results: Sequence[ToolResult] = ()
     key: str | None = None
+    newer: str | None = None
+    until: datetime | None = None
 
     @property
     def details(self) -> str:
@@ -142,7 +154,10 @@ class Transcript:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Memory:
-    """One chosen fact. It was true from `at` to `until`, and entered the brain at `written_at`."""
+    """One chosen fact. It was true from `at` to `until`, and entered the brain at `written_at`.
+
+    `reason` says why it was quarantined or nominated, or is "expired" or "merged". A pinned memory is core.
+    """
 
     id: str
     title: str
@@ -158,10 +173,42 @@ class Memory:
     until: datetime | None = None
     replaced_by: str | None = None
     version: int = 1
+    pinned: bool = False
+    reason: str = ""
+    session: str | None = None
 
     @property
     def text(self) -> str:
         return f"{self.title}\n{self.body}" if self.body else self.title
+
+    @property
+    def tier(self) -> Literal["long", "core"]:
+        return "core" if self.pinned else "long"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A typed edge to the memory `target`. The brain fills in `source` and `made_by`.
+
+    `replaces` between two current memories means that it may replace it.
+    """
+
+    type: LinkType
+    target: str
+    weight: float = 1.0
+    source: str = ""
+    made_by: LinkMaker = "caller"
+
+
+class Changes(TypedDict, total=False):
+    """What an edit may change."""
+
+    title: str
+    body: str
+    kind: Kind
+    about: About
+    scope: str
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -177,33 +224,22 @@ class Version:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Saved:
-    """What `remember` did. `redacted` names the kind of each secret that was taken out."""
+    """What `remember` or `edit` did. `redacted` names the kind of each secret that was taken out.
+
+    It retired the ids in `replaced`, disputes the verified ones in `conflicts`, and may replace those in `similar`.
+    `reason` says why it was quarantined, and `advice` how to write a better memory.
+    """
 
     id: str
     outcome: Outcome
     scope: str
     operation: str | None
     redacted: Sequence[str] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Undone:
-    """What `undo` took back. `skipped` are the ids that had changed since, and were left alone."""
-
-    operation: str | None
-    undid: str
-    action: str
-    restored: Sequence[str]
-    skipped: Sequence[str] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Erased:
-    """What `erase` removed, the turns that still quote an erased memory, and the places that it cannot reach."""
-
-    ids: Sequence[str]
-    quoted_by: Sequence[str]
-    out_of_reach: Sequence[str]
+    similar: Sequence[Memory] = ()
+    replaced: Sequence[str] = ()
+    conflicts: Sequence[str] = ()
+    advice: Sequence[str] = ()
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -275,48 +311,3 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}" if self.line else f"{self.file}: {self.message}"
-
-
-@dataclass(slots=True, kw_only=True)
-class Imported:
-    """What an import added. `known` counts the records that the brain already had, or had erased."""
-
-    files: int = 0
-    unchanged_files: int = 0
-    sessions: int = 0
-    turns: int = 0
-    memories: int = 0
-    known: int = 0
-    redacted: int = 0
-    scopes: list[str] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    problem_count: int = 0
-    operation: str | None = None
-    degraded: list[str] = field(default_factory=list)
-    hints: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class Exported:
-    memories: int
-    turns: int
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Status:
-    """What a brain holds, and what is not working at full strength."""
-
-    path: str
-    format: int
-    scope: str
-    memories: int
-    outdated: int
-    forgotten: int
-    sessions: int
-    turns: int
-    scopes: Mapping[str, int]
-    embedder: str | None
-    awaiting_vectors: int
-    degraded: Sequence[str]
-    hints: Sequence[str]
-    parts: Mapping[str, Tally]

@@ -43,9 +43,39 @@ class RecallSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class FilesSettings:
+    enabled: bool = True
+    # Agents edit files too, so an edit is a person's only if the person says so.
+    trust_edits: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LifecycleSettings:
+    # Covers a long weekend and a week's leave. With 0, a status never expires.
+    status_days: float = 7.0
+    working_slots: int = 7
+    # Twice can be chance.
+    nominate_after: int = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SleepSettings:
+    replays: int = 20
+    # A night that would retire more than this share of the memories more likely has a wrong clock or a bad model.
+    max_shrink: float = 0.4
+    # What does not fit waits for the next night.
+    seconds: float = 45.0
+    entailer: str = "cross-encoder/nli-deberta-v3-xsmall"
+    log_months: int = 12
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
+    files: FilesSettings = field(default_factory=FilesSettings)
+    lifecycle: LifecycleSettings = field(default_factory=LifecycleSettings)
+    sleep: SleepSettings = field(default_factory=SleepSettings)
     # Signals and faculties to do without.
     off: tuple[str, ...] = ()
 

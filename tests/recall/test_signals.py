@@ -10,6 +10,7 @@ import cingulum
 from cingulum import Turn
 from cingulum.recall.ranker import SIGNALS
 
+FACULTIES = ("bias_audit", "metacognition", "write_guard", "affect")
 # A Friday.
 NOW = when("2025-03-21T12:00")
 
@@ -109,10 +110,11 @@ def test_links_reach_what_no_single_memory_says(brain, without):
 
 
 def test_the_newer_of_two_versions_wins_whenever_it_was_written(brain, without):
-    newer = brain.remember("The admin port was moved over to 9090", at=when("2025-03-01T10:00"))
-    brain.remember("The admin port is 8080", at=when("2024-01-01T10:00"))
-    assert ids(brain.recall("What is the admin port?"))[0] == newer.id
-    assert ids(without("freshness", "What is the admin port?"))[0] != newer.id
+    brain.record("later", [Turn("user", "The admin port is 9090", when("2025-03-01T10:00"))])
+    brain.record("earlier", [Turn("user", "The admin port is 8080", when("2024-01-01T10:00"))])
+    newer, older = brain.recall("What is the admin port?").hits
+    assert newer.session == "later" and older.why["freshness"] < 0
+    assert without("freshness", "What is the admin port?").hits[0].session == "earlier"
 
 
 def test_being_recent_earns_nothing_by_itself(brain):
@@ -158,7 +160,7 @@ def test_every_part_is_counted_and_an_unknown_one_is_refused(brain, folder):
     brain.remember("Logs are kept for a month")
     brain.recall("logs")
     parts = brain.status().parts
-    assert {name for name, tally in parts.items() if tally.ran == 1} == {*SIGNALS, "bias_audit", "metacognition"}
+    assert {name for name, tally in parts.items() if tally.ran == 1} == {*SIGNALS, *FACULTIES}
     assert (parts["words"].fired, parts["task"].fired) == (1, 0)
     (folder / "config.toml").write_text('off = ["telepathy"]')
     with pytest.raises(cingulum.InvalidInput, match="telepathy"):

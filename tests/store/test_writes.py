@@ -5,7 +5,8 @@ import pytest
 from helpers import when
 
 from cingulum import InvalidInput, Memory, NotFound, ToolCall, ToolResult, Turn
-from cingulum.intake.remember import admit, admit_imported
+from cingulum.intake.changes import retire
+from cingulum.intake.remember import admit_imported
 from cingulum.store import catalogue, erase, feed, lookup, memories, schema, shelf, undo
 from cingulum.store.rows import new_id, to_memory
 from cingulum.store.store import Store
@@ -25,7 +26,10 @@ def writing(store, action="remember", actor="ana"):
 
 def keep(store, title, replaces=None, actor="ana", **more):
     with writing(store, actor=actor) as write:
-        return admit(write, memory(title, **more), None, replaces)[0]
+        memories.add(write, kept := memory(title, **more))
+        if replaces:
+            retire(write, memories.with_id(write, replaces), memories.with_id(write, kept.id), kept.at)
+    return kept.id
 
 
 def say(store, session, *turns):
@@ -75,8 +79,8 @@ def test_a_keyed_write_is_stored_once(store):
     assert (first.added, again.added, again.id) == (True, False, first.id)
     assert say(store, "s", turn) == [(first.id, False)]
     with writing(store) as write:
-        id, _ = admit(write, memory("One wording"), "key", None)
-        assert admit(write, memory("Another wording"), "key", None) == (id, "duplicate")
+        assert admit_imported(write, memory("One wording"), "key")
+        assert not admit_imported(write, memory("Another wording"), "key")
 
 
 def test_a_write_that_fails_leaves_no_row_and_no_feed_entry(store):

@@ -16,6 +16,7 @@ import click
 from cingulum import settings
 from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
+from cingulum.errors import InvalidInput
 from cingulum.records import Origin, Progress
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ def one_of(choices: Any) -> "click.Choice[str]":
 def origin() -> Origin:
     """Only a person at a terminal certifies what they type."""
     return "person" if sys.stdin and sys.stdin.isatty() else "agent"
+
+
+def require_person(what: str) -> None:
+    if origin() != "person":
+        raise InvalidInput(f"{what}, so it needs a person at a terminal")
 
 
 def open_brain(folder: str | None, *, embeds: bool = False) -> "Brain":

@@ -21,7 +21,18 @@ from cingulum.cli.common import show as output
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import text
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.records import MAX_REQUEST_BYTES, About, Effort, Kind, Memory, RecallOptions, State, Within
+from cingulum.records import (
+    MAX_REQUEST_BYTES,
+    About,
+    Effort,
+    Kind,
+    Link,
+    LinkType,
+    Memory,
+    RecallOptions,
+    State,
+    Within,
+)
 
 
 @click.command()
@@ -31,6 +42,7 @@ from cingulum.records import MAX_REQUEST_BYTES, About, Effort, Kind, Memory, Rec
 @click.option("--about", type=one_of(About), help="Inferred when not given.")
 @click.option("--at", metavar="DATE", help="When it became true. Default: now.")
 @click.option("--replaces", metavar="ID", help="The memory that it makes outdated.")
+@click.option("--link", "links", nargs=2, multiple=True, metavar="TYPE ID", help="Such as: --link supports ID.")
 @scope_option
 @brain_option
 @json_option
@@ -41,6 +53,7 @@ def remember(
     about: About | None,
     at: str | None,
     replaces: str | None,
+    links: Sequence[tuple[LinkType, str]],
     scope: str | None,
     brain: str | None,
     as_json: bool,
@@ -56,6 +69,7 @@ def remember(
             scope=scope,
             at=moment(at, "--at"),
             replaces=replaces,
+            links=[Link(*each) for each in links],
             origin=origin(),
         )
     output(saved, text.saved(saved), as_json)
@@ -138,8 +152,9 @@ def show(id: str, brain: str | None, as_json: bool) -> None:
         except NotFound:
             item = None
         if isinstance(item, Memory):
-            history = opened.history(item.id)
-            output({**asdict(item), "history": history}, text.memory(item, history), as_json)
+            history, profile = opened.history(item.id), opened.profile(item.id)
+            learned = {name: value for name, value in asdict(profile).items() if name != "memory"}
+            output({**asdict(item), **learned, "history": history}, text.memory(profile, history), as_json)
             return
         try:
             transcript = opened.read(id, start=0)
@@ -202,11 +217,11 @@ def forget(id: str, brain: str | None, as_json: bool) -> None:
 @brain_option
 @json_option
 def undo(operation: str | None, brain: str | None, as_json: bool) -> None:
-    """Take back an operation; by default your last remember, forget or import."""
+    """Take back an operation; by default your last one."""
     with open_brain(brain) as opened:
         undone = opened.undo(operation)
         first = opened.get(undone.restored[-1]) if undone.restored else None
-    named = f': "{first.title}"' if isinstance(first, Memory) and undone.action != "import" else ""
+    named = f': "{first.title}"' if isinstance(first, Memory) and undone.action not in ("import", "sleep") else ""
     done = f"Undid {undone.action} ({text.plural(len(undone.restored), 'item')}{named})."
     if undone.operation:
         done += f" `cingulum undo {text.short(undone.operation)}` does it again."

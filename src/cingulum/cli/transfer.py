@@ -13,11 +13,13 @@ from cingulum.cli.common import (
     open_brain,
     origin,
     progress_bars,
+    require_person,
     show,
 )
 from cingulum.display.text import plural, scope_name, short, turn
 from cingulum.errors import InvalidInput
-from cingulum.records import DateOrder, Imported, StoredTurn
+from cingulum.records import DateOrder, StoredTurn
+from cingulum.reports import Imported
 
 QUOTE_CHARACTERS = 300
 
@@ -30,6 +32,8 @@ def _summary(report: Imported) -> str:
         lines.append(f"Already known: {' and '.join(plural(count, noun) for noun, count in known.items() if count)}.")
     if report.turns:
         lines.append("Conversations are kept word for word, with tool calls and thinking, on this machine.")
+    if report.quarantined:
+        lines.append(f"{plural(report.quarantined, 'memory')} went into quarantine; see `cingulum review`.")
     if report.redacted:
         lines.append(f"Redacted {plural(report.redacted, 'secret')}.")
     if any(report.scopes):
@@ -51,8 +55,8 @@ def import_(
     path: str, scope: str | None, dates: DateOrder | None, trust: bool, brain: str | None, as_json: bool
 ) -> None:
     """Import a file, folder or zip of conversations or notes. Run it again to resume, or to add what is new."""
-    if trust and origin() != "person":
-        raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
+    if trust:
+        require_person("--trust verifies memories")
     with open_brain(brain) as opened, progress_bars() as progress:
         report = opened.import_from(path, scope=scope, dates=dates, trust=trust, progress=progress)
     note(*report.problems, *report.degraded, *report.hints)

@@ -8,7 +8,7 @@ from cingulum.cognition.english import FUNCTION_WORDS
 MAX_ENTITIES = 80
 
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я][^\W_]*"
-_NAME = re.compile(rf"(?<![\w'’]){_CAPITAL}(?:(?:-| (?:(?:of|the|de|von|van|del|da) )*){_CAPITAL})*")
+NAME = re.compile(rf"(?<![\w'’]){_CAPITAL}(?:(?:-| (?:(?:of|the|de|von|van|del|da) )*){_CAPITAL})*")
 _IDENTIFIER = re.compile(r"\b(?:[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|[a-z]+[A-Z][A-Za-z\d]+|[A-Za-z]{2,}-\d+)\b")
 _CODE = re.compile(r"\b(?=[A-Za-z]*\d)[A-Za-z\d]{5,}\b")
 _SENTENCE_ENDS = frozenset('.!?:\n*#-"')
@@ -22,7 +22,7 @@ def identifiers(text: str) -> list[str]:
 def entities(text: str, *, opening_words: bool) -> list[str]:
     """Lower-cased, each phrase with its words. A lone capital that opens a sentence counts only if asked for."""
     found = [each.lower() for each in _IDENTIFIER.findall(text)[: MAX_ENTITIES // 2]]
-    for match in _NAME.finditer(text):
+    for match in NAME.finditer(text):
         words = match[0].lower().replace("-", " ").split()
         before = text[max(0, match.start() - 3) : match.start()].rstrip(" ")
         if len(words) == 1 and not opening_words and (not before or before[-1] in _SENTENCE_ENDS):
@@ -35,7 +35,7 @@ def entities(text: str, *, opening_words: bool) -> list[str]:
 
 
 # A name after one of these is a setting or a greeting, and the question is about something else.
-_ASIDE = re.compile(rf"\b(?i:in|on|at|for|with|using|from|hey|hi|hello|thanks|ok|okay),? {_NAME.pattern}")
+_ASIDE = re.compile(rf"\b(?i:in|on|at|for|with|using|from|hey|hi|hello|thanks|ok|okay),? {NAME.pattern}")
 
 
 def subjects(question: str) -> list[str]:

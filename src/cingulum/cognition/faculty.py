@@ -1,13 +1,14 @@
 """The protocol of a faculty: a small part of the brain with its own state, which can be switched off."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cingulum.records import Tally, Verdict
+from cingulum.records import Origin, Tally, Verdict
+from cingulum.reports import Tone
 
 State = Mapping[str, float]
 
@@ -39,6 +40,19 @@ class Judgement(NamedTuple):
     confidence: float
 
 
+class Arrival(NamedTuple):
+    """A memory at the gate. `findings` are the reasons for which its text failed screening.
+
+    `rewordings` counts the memories of the past day that say the same, and `written_today` those of its origin.
+    """
+
+    origin: Origin
+    findings: Sequence[str]
+    rewordings: int = 0
+    written_today: int = 0
+    disputes_verified: bool = False
+
+
 class Faculty:
     """Override the steps that the faculty takes part in. Each is pure, and gives None when it has nothing to say."""
 
@@ -54,4 +68,12 @@ class Faculty:
 
     def learn(self, confidence: float, answered: bool, state: State) -> State | None:
         """The next state, on hearing whether a recall of this confidence held the answer."""
+        return None
+
+    def guard(self, arrival: Arrival) -> str | None:
+        """Why a memory must wait in quarantine, as the end of "Quarantined because it …"."""
+        return None
+
+    def feel(self, vectors: NDArray[np.float32], embedder: str) -> list[Tone] | None:
+        """The tone of the texts that these vectors stand for."""
         return None

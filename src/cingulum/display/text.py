@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from cingulum.records import (
+    EXPIRED,
+    MERGED,
     SHORT_ID_CHARACTERS,
     Brief,
     Episode,
     Found,
     Hit,
+    Link,
     Memory,
     Saved,
     Session,
-    Status,
     StoredTurn,
     Version,
 )
+from cingulum.reports import Profile, Status
 
 # Escape codes and direction overrides in stored text could redraw a terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -44,7 +47,7 @@ def minute(at: datetime) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + 's'}"
+    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + ('es' if noun.endswith('s') else 's')}"
 
 
 def scope_name(scope: str) -> str:
@@ -58,6 +61,8 @@ def _indented(text: str) -> str:
 
 def hit(found: Hit, *, scope: bool = False, explain: bool = False) -> str:
     labels = [found.label, day(found.at)]
+    if found.kind == "scar":
+        labels.append("warning")
     if scope:
         labels.append(f"in {scope_name(found.scope)}")
     if found.outdated:
@@ -102,35 +107,62 @@ def episode(opened: Episode) -> str:
     return "\n".join([*heading, *turns, *(["Other conversations:", *also] if also else [])])
 
 
-def saved(result: Saved) -> str:
+def saved(result: Saved, *, settle: str = "remember it again with --replaces and that id") -> str:
+    """`settle` says how this door replaces a memory."""
     line = {
         "stored": "Stored {id} in {scope}.",
         "duplicate": "Already known as {id}.",
-        "replaced": "Stored {id} in {scope}; the memory that it replaces is now outdated.",
-        "quarantined": "Stored {id} in quarantine, where recall does not see it.",
+        "replaced": "Stored {id} in {scope}; it replaces {old}, now outdated.",
+        "quarantined": "Stored {id} in quarantine, because it {reason}. It waits for a person's review.",
     }[result.outcome].format(
-        id=short(result.id), scope=f"the scope {result.scope}" if result.scope else "the global scope"
+        id=short(result.id),
+        scope=f"the scope {result.scope}" if result.scope else "the global scope",
+        old=", ".join(map(short, result.replaced)),
+        reason=result.reason,
     )
-    return f"{line} Redacted: {', '.join(sorted(set(result.redacted)))}." if result.redacted else line
+    lines = [f"{line} Redacted: {', '.join(sorted(set(result.redacted)))}." if result.redacted else line]
+    if result.conflicts:
+        disputed = ", ".join(map(short, result.conflicts))
+        lines.append(f"It disputes the verified {disputed}. Both stand until a person settles it in `cingulum review`.")
+    if result.similar:
+        lines += [f"If it replaces one of these, {settle}:", *(f"  {memory_line(each)}" for each in result.similar)]
+    return "\n".join([*lines, *result.advice])
 
 
 def memory_line(item: Memory, *, scope: bool = False) -> str:
-    labels = [item.kind, item.standing, day(item.at), *([] if item.state == "current" else [item.state])]
+    labels = [item.kind, "core" if item.pinned else item.standing, day(item.at)]
+    labels += [] if item.state == "current" else [item.state]
     labels += [f"in {scope_name(item.scope)}"] if scope else []
     return f"{short(item.id)} [{', '.join(labels)}] {item.title}"
 
 
-def memory(item: Memory, history: Sequence[Version]) -> str:
+def _state(item: Memory) -> str:
+    if item.replaced_by:
+        return f"{item.state}, {'merged into' if item.reason == MERGED else 'replaced by'} {short(item.replaced_by)}"
+    return f"{item.state}, {EXPIRED}" if item.reason == EXPIRED else item.state
+
+
+def _link(link: Link, own: str) -> str:
+    relation = "may replace" if link.type == "replaces" else link.type.replace("_", " ")
+    source, target = ("this" if end == own else short(end) for end in (link.source, link.target))
+    return f"  {source} {relation} {target} ({link.weight:.2f}, by {link.made_by})"
+
+
+def memory(profile: Profile, history: Sequence[Version]) -> str:
+    item = profile.memory
     true = f"since {minute(item.at)}" if item.until is None else f"{minute(item.at)} to {minute(item.until)}"
-    state = f"{item.state}, replaced by {short(item.replaced_by)}" if item.replaced_by else item.state
+    why = f" (it {item.reason})" if item.reason not in ("", MERGED, EXPIRED) else ""
+    fading = "does not fade" if profile.stability is None else f"stable for {profile.stability:.0f} days"
     lines = [
         item.text,
         "",
         f"id       {item.id}",
-        f"kind     {item.kind}, about {item.about}, in {scope_name(item.scope)}",
-        f"trust    {item.standing}, origin {item.origin}",
-        f"state    {state}",
+        f"kind     {item.kind}, about {item.about}, in {scope_name(item.scope)}{', core' * item.pinned}",
+        f"trust    {item.standing}{why}, origin {item.origin}, confidence {profile.confidence:.2f}",
+        f"state    {_state(item)}",
         f"true     {true}",
+        f"strength {profile.strength:.2f}, {fading}; helped {profile.helped}, ignored {profile.ignored}",
+        *(["links", *(_link(link, item.id) for link in profile.links)] if profile.links else []),
         "history",
     ]
     for version in history:
@@ -150,17 +182,19 @@ def turn(item: StoredTurn, *, marked: bool = False) -> str:
     parts += [item.text] if item.text else []
     parts += [f"(calls {call.name}) {call.input}" for call in item.tool_calls]
     parts += [f"({'result' if result.ok else 'failed'}) {result.output}" for result in item.tool_results]
-    heading = f"{'> ' if marked else ''}{short(item.id)} [{minute(item.at)}] {item.speaker}:"
+    stale = f", outdated, newer: {short(item.newer)}" if item.newer else ""
+    heading = f"{'> ' if marked else ''}{short(item.id)} [{minute(item.at)}{stale}] {item.speaker}:"
     return "\n  ".join([heading, *"\n".join(parts).splitlines()])
 
 
 def status(state: Status) -> str:
     scopes = ", ".join(f"{scope_name(scope)} ({count:,})" for scope, count in state.scopes.items())
     waiting = f", {plural(state.awaiting_vectors, 'item')} to embed" if state.awaiting_vectors else ""
+    held = f", {state.quarantined:,} in quarantine (`cingulum review`)" if state.quarantined else ""
     lines = [
         f"brain     {state.path} (format {state.format})",
         f"scope     {scope_name(state.scope)}",
-        f"memories  {state.memories:,} current, {state.outdated:,} outdated, {state.forgotten:,} forgotten",
+        f"memories  {state.memories:,} current, {state.outdated:,} outdated, {state.forgotten:,} forgotten{held}",
         f"shelf     {plural(state.turns, 'turn')} in {plural(state.sessions, 'session')}",
         f"scopes    {scopes or 'none yet'}",
         f"embedder  {state.embedder or 'off'}{waiting}",

@@ -18,7 +18,7 @@ from cingulum.store.rows import digest
 from cingulum.store.store import Store
 
 # Raise it with any change to what the index holds, and every brain rebuilds its own.
-LAYOUT = 1
+LAYOUT = 2
 # Outlasts one commit of a rebuild by another process.
 LOCK_SECONDS = 120.0
 SHORT_STRETCH = 1000

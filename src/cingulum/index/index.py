@@ -89,7 +89,7 @@ class Index:
                 self.catch_up_in_background()
             hopeless = not view.unindexed and view.unembedded > AWAITED_VECTORS
             if not behind or hopeless or time.monotonic() >= deadline:
-                self._waited_in_vain = bool(behind)
+                self._waited_in_vain = bool(behind) and (self._waited_in_vain or wait_seconds > 0)
                 return view
             time.sleep(POLL_SECONDS)
 
@@ -104,6 +104,11 @@ class Index:
             log.info("The vectors will be filled in later: %s", error)
         except StorageError as error:
             log.warning("The write is saved, but is not indexed yet: %s", error)
+
+    def follow_up(self) -> None:
+        """After bulk writes that changed few texts: embed those, and leave a larger backlog to the background."""
+        with suppress(ModelUnavailable, StorageError):  # The next reader reports either.
+            self.read(0, embed=True)
 
     def catch_up(self, progress: Progress | None = None, *, embed: bool = True) -> None:
         """Do all that is outstanding, however long it takes."""

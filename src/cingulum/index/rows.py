@@ -10,11 +10,11 @@ from zlib import crc32
 
 import numpy as np
 
-from cingulum.cognition import dates
+from cingulum.cognition import dates, strength
 from cingulum.cognition.english import unlike_english
 from cingulum.cognition.entities import entities
 from cingulum.index.terms import code, terms
-from cingulum.records import About, Kind, Memory, Standing, StoredTurn
+from cingulum.records import MERGED, About, Kind, Memory, Standing, StoredTurn
 from cingulum.store.feed import Entry
 
 KINDS = get_args(Kind)
@@ -32,7 +32,7 @@ class Role(IntEnum):
 
 
 class Life(IntEnum):
-    """Hidden covers what is forgotten, quarantined or erased, and row 0, which stands for no row."""
+    """Hidden covers what is forgotten, quarantined, merged or erased, and row 0, which stands for no row."""
 
     HIDDEN = 0
     CURRENT = 1
@@ -56,6 +56,10 @@ ROW = np.dtype(
         ("at", "i8"),
         ("until", "i8"),
         ("terms_start", "i8"),
+        ("fading_since", "i8"),  # With the next two, a memory's curve of strength.
+        ("stability", "f4"),
+        ("peak", "f2"),
+        ("helped", "u2"),
         ("terms_count", "u4"),
         ("stamp", "u4"),  # A checksum of the text, by which the vectors see that they are stale.
         ("session", "u4"),
@@ -73,6 +77,7 @@ ROW = np.dtype(
         ("kind", "u1"),
         ("about", "u1"),
         ("shape", "u1"),
+        ("pinned", "?"),
     ],
     align=True,
 )
@@ -122,7 +127,8 @@ def role_of(item: Memory | StoredTurn) -> Role:
 
 
 def life_of(item: Memory | StoredTurn) -> Life:
-    if item.state == "forgotten" or (isinstance(item, Memory) and item.standing == "quarantined"):
+    withheld = isinstance(item, Memory) and (item.standing == "quarantined" or item.reason == MERGED)
+    if item.state == "forgotten" or withheld:
         return Life.HIDDEN
     return Life.CURRENT if item.state == "current" else Life.OUTDATED
 
@@ -148,10 +154,10 @@ def describe(entry: Entry) -> Described:
     item = entry.item
     said = terms(item.text)
     marks = {term: min(times, TIMES) for term, times in Counter(said).items()}
-    row = {
+    row: dict[str, Any] = {
         "scope": scope_code(item.scope),
         "at": int(item.at.timestamp()),
-        "until": FOREVER,
+        "until": int(item.until.timestamp()) if item.until else FOREVER,
         "stamp": stamp_of(item),
         "session": entry.session,
         "previous": entry.previous,
@@ -175,8 +181,9 @@ def describe(entry: Entry) -> Described:
         row["standing"] = STANDINGS.index(item.standing)
         row["kind"] = KINDS.index(item.kind)
         row["about"] = SUBJECTS.index(item.about)
-        if item.until:
-            row["until"] = int(item.until.timestamp())
+        row["peak"], row["stability"], since = strength.curve(item, entry.trace)
+        row |= {"fading_since": int(since.timestamp()), "helped": min(entry.trace.helped, 2**16 - 1)}
+        row["pinned"] = item.pinned
     else:
         elsewhere, mark = terms(item.details), IN_DETAILS
         row["speaker"] = speaker_code(item.speaker)

@@ -1,25 +1,30 @@
 """Which items a recall may return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
-from cingulum.index.rows import Life, Role, scope_code
+from cingulum.index.rows import KINDS, Life, Role, scope_code
 from cingulum.records import Memory, StoredTurn, Within
 
 
 @dataclass(frozen=True, slots=True)
 class Sight:
-    """Times are Unix seconds. `as_of` hides what came later, and counts as current what was so then."""
+    """Times are Unix seconds. `as_of` hides what came later, and counts as current what was so then.
+
+    A status dated before `lapsed_before` has expired, whether or not sleep has recorded that yet.
+    """
 
     scope: str
     within: Within = "all"
     since: int | None = None
     until: int | None = None
     as_of: int | None = None
+    # It moves with the clock, and must not keep what was worked out for one sight from serving the next.
+    lapsed_before: int | None = field(default=None, compare=False)
 
     @property
     def latest(self) -> int | None:
@@ -52,3 +57,17 @@ class Sight:
     def outdated(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
         outdated: NDArray[np.bool_] = rows["life"] == Life.OUTDATED.value
         return outdated if self.as_of is None else outdated & (rows["until"] <= self.as_of)
+
+    def lapsed(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
+        if self.lapsed_before is None:
+            return np.zeros(len(rows), np.bool_)
+        return np.asarray((rows["kind"] == KINDS.index("status")) & (rows["at"] < self.lapsed_before) & ~rows["pinned"])
+
+    def is_outdated(self, item: Memory | StoredTurn) -> bool:
+        """Both of the above, for an item from the record."""
+        expires = isinstance(item, Memory) and item.kind == "status" and not item.pinned
+        if expires and self.lapsed_before is not None and item.at.timestamp() < self.lapsed_before:
+            return True
+        return item.state == "outdated" and (
+            self.as_of is None or not item.until or item.until.timestamp() < self.as_of + 1
+        )

@@ -1,17 +1,17 @@
-"""Make a memory from what a caller said, and decide what becomes of it."""
+"""Make a memory from what a caller or an import said."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from cingulum.cognition import scopes
 from cingulum.cognition.classify import infer_about, infer_kind
-from cingulum.errors import InvalidInput, NotFound
+from cingulum.errors import InvalidInput
+from cingulum.intake.duplicates import AWAITS_A_SECOND_SOURCE
 from cingulum.intake.gate import Gate, choice, moment
 from cingulum.intake.redaction import redact
-from cingulum.records import About, Kind, Memory, Origin, Outcome, Standing
+from cingulum.records import About, Kind, Memory, Origin, Standing
 from cingulum.store import memories
 from cingulum.store.erase import memory_digests
-from cingulum.store.rows import new_id, to_memory
+from cingulum.store.rows import new_id
 from cingulum.store.write import WITHDRAWN, Write
 
 # The writer does not certify: only a person's own words start out verified.
@@ -54,36 +54,8 @@ def draft(
         scope=scope_to_write(scope),
         at=now if at is None else moment(at, "at"),
         written_at=now,
+        reason=AWAITS_A_SECOND_SOURCE.get(origin, ""),
     )
-
-
-def admit(write: Write, memory: Memory, key: str | None, replaces: str | None) -> tuple[str, Outcome]:
-    if key and (row := memories.with_key(write, key)):
-        if row.operation != WITHDRAWN:
-            return row.id, "duplicate"
-        memories.release_key(write, row)
-    quarantined = memory.standing == "quarantined"
-    same = (row for row in memories.worded_like(write, memory) if row.state == "current" and row.id != replaces)
-    twin = next((row for row in same if quarantined or row.standing != "quarantined"), None)
-    if twin is None:
-        memories.add(write, memory, key)
-    elif memory.standing == "verified" and twin.standing != "verified":
-        memories.revise(write, twin, replace(to_memory(twin), standing="verified"))
-    id = twin.id if twin else memory.id
-    if replaces and not quarantined:
-        _retire(write, replaces, id, memory.at)
-        return id, "replaced"
-    return id, "duplicate" if twin else "quarantined" if quarantined else "stored"
-
-
-def _retire(write: Write, id: str, successor: str, at: datetime) -> None:
-    row = memories.with_id(write, id)
-    if row is None:
-        raise NotFound(f"no memory has the id {id!r}")
-    if row.state != "current":
-        since = f"was replaced by {row.replaced_by}" if row.replaced_by else f"is {row.state}"
-        raise InvalidInput(f"memory {id} {since}; only a current memory can be replaced")
-    memories.revise(write, row, replace(to_memory(row), state="outdated", until=max(at, row.at), replaced_by=successor))
 
 
 def admit_imported(write: Write, memory: Memory, key: str | None) -> bool:
@@ -95,6 +67,7 @@ def admit_imported(write: Write, memory: Memory, key: str | None) -> bool:
         return False
     if row:
         memories.revise(write, row, memory)
+        memories.set_compared(write, [row.ordinal], False)
     else:
         memories.add(write, memory, key)
     return True

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cingulum.models import hub
 from cingulum.models.transformer import in_parallel, shared
+from cingulum.records import Embedder
 
 # The length that small sentence encoders were trained on. The index cuts longer texts into pieces first.
 MAX_TOKENS = 256
@@ -48,3 +49,23 @@ class OnnxEmbedder:
     def _pools_first_token(self) -> bool:
         pooling = self._transformer.get().files.pooling
         return pooling.is_file() and bool(json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+
+
+class Remembering:
+    """Keeps the last vector of a single passage: the gate embeds a title, and the index then asks for the same."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._last: dict[str, NDArray[np.float32]] = {}
+
+    @property
+    def name(self) -> str:
+        return self._embedder.name
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
+        if not query and texts and (first := self._last.get(texts[0])) is not None:
+            return np.concatenate([first, self._embedder.embed(texts[1:])]) if texts[1:] else first
+        vectors = np.asarray(self._embedder.embed(texts, query=query), np.float32)
+        if not query and len(texts) == 1:
+            self._last = {texts[0]: vectors}
+        return vectors

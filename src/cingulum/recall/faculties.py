@@ -5,8 +5,10 @@ from datetime import datetime
 
 import numpy as np
 
-from cingulum.cognition.faculty import Faculty, Judgement, Shortlist, State, Structure
+from cingulum.cognition.faculty import Arrival, Faculty, Judgement, Shortlist, State, Structure
+from cingulum.cognition.strength import STIRRING
 from cingulum.recall.query import Scores
+from cingulum.reports import Tone
 from cingulum.store import catalogue
 from cingulum.store.churn import Churn
 from cingulum.store.store import Store
@@ -44,6 +46,26 @@ class Faculties:
                 doubts, refuses = judgement.verdict != "answer", judgement.verdict == "abstain"
                 self._churn.ran((faculty.name, doubts, refuses))
                 return judgement
+        return None
+
+    def is_on(self, name: str) -> bool:
+        return any(faculty.name == name for faculty in self._faculties)
+
+    def guard(self, arrival: Arrival) -> str | None:
+        for faculty in self._in("guard"):
+            reason = faculty.guard(arrival)
+            self._churn.ran((faculty.name, bool(reason), bool(reason)))
+            if reason:
+                return reason
+        return None
+
+    def feel(self, vectors: Scores, embedder: str) -> list[Tone] | None:
+        for faculty in self._in("feel"):
+            if tones := faculty.feel(vectors, embedder):
+                self._churn.ran(
+                    *((faculty.name, each.emotion != "neutral", each.intensity >= STIRRING) for each in tones)
+                )
+                return tones
         return None
 
     def learn(self, confidence: float, answered: bool, now: datetime) -> None:

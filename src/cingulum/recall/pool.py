@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +13,11 @@ from cingulum.index.index import View
 from cingulum.index.rows import ENTITY, Role, Shape
 from cingulum.index.sight import Sight
 from cingulum.index.words import entity_term
-from cingulum.recall import matching
+from cingulum.recall import graph, matching
 from cingulum.recall.candidates import NONE, Nominator
 from cingulum.recall.matching import Likeness, Ordinals
 from cingulum.recall.query import Query, Scores, Terms, weigh
+from cingulum.store.store import Store
 
 # Places in the pool for each way of nominating.
 PLACES = 150
@@ -31,8 +33,10 @@ STAND_IN = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """What is known about whoever asks: the task at hand, and how often they have opened each item."""
+    """What is known about whoever asks: what they may see, when, the task at hand, and what they have opened."""
 
+    store: Store
+    now: datetime
     task_terms: Terms | None
     task_vector: Scores | None
     opened: Mapping[int, int]
@@ -87,7 +91,14 @@ class Pool:
         self.links = self._entities_of(anchors[:0] if "links" in off else anchors)
         beside = [nominees.rows[side][best].astype(np.int64) for side in ("previous", "next")]
         beside = [NONE] if "neighbours" in off else beside
+        is_memory = nominees.rows["role"][best] == Role.MEMORY.value
+        follows = "association" not in off and is_memory.any()
+        starts = anchors[is_memory[:ANCHORS]].tolist()
+        self.associates = graph.associates(reader.store, starts, reader.now) if follows else []
+        self.namesakes = graph.namesakes(reader.store, query.text) if follows else {}
+        tied = [each[1] for each in self.associates] + [each for each, same in self.namesakes.items() if same > 0]
         joined = [
+            nominator.seen(np.array(tied[:places], np.int64)),
             nominees.ordinals,
             nominator.seen(np.concatenate(beside)),
             nominator.by_words(self.links, LINK_PLACES),

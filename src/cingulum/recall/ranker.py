@@ -12,7 +12,7 @@ from cingulum.recall.signals import Features
 
 SIGNALS = (
     *("words", "meaning", "neighbours", "session", "speaker", "shape", "time"),
-    *("links", "freshness", "activation", "scope", "task", "fit"),
+    *("links", "association", "freshness", "strength", "activation", "scope", "task", "fit"),
 )
 # A fitted weight has a value for each of these. Tools and system messages take the assistant's.
 STYLES = ("memory", "user", "assistant", "person")

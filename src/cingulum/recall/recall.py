@@ -38,6 +38,7 @@ class Request:
     limit: int = 10
     effort: Effort = "fast"
     task: str | None = None
+    session: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,12 +93,14 @@ class Recaller:
         return Pool(view, request.sight, asked, Likeness(view, vector), reader, request.limit, self._off)
 
     def _reader(self, request: Request, view: View, embedder: Embedder | None) -> Reader:
-        if not request.task:
-            return Reader(None, None, self._parts.churn.opened)
-        task = query.read(request.task, request.now, view)
-        return Reader(
-            task.terms, embedder.embed([task.text], query=True)[0] if embedder else None, self._parts.churn.opened
+        reader = Reader(
+            self._parts.store.seen_from(request.sight.scope), request.now, None, None, self._parts.churn.opened
         )
+        if not request.task:
+            return reader
+        task = query.read(request.task, request.now, view)
+        vector = embedder.embed([task.text], query=True)[0] if embedder else None
+        return replace(reader, task_terms=task.terms, task_vector=vector)
 
     def _recall(self, request: Request) -> Found:
         degraded: list[str] = []
@@ -111,7 +114,7 @@ class Recaller:
                 degraded=degraded,
                 hints=hints,
             )
-        store = self._parts.store.seen_from(request.sight.scope)
+        store = pool.reader.store
         way = "fast" if pool.likeness.vectors else "words"
         ranker = self._rankers[way]
         shares = dict(zip(ranker.signals, ranker.contributions(pool), strict=True))
@@ -133,7 +136,8 @@ class Recaller:
 
         parts = np.array(list(shares.values()), np.float32).reshape(len(shares), len(pool))
         chosen = hits.collect(pool, order, parts, list(shares), store, request.limit)
-        self._parts.churn.count(shown=chosen)
+        shown = [ordinal for ordinal, hit in chosen.items() if hit.kind]
+        self._parts.churn.count_shown(shown, request.session, request.now)
         verdict, confidence = judgement or ("answer", None)
         listed = list(chosen.values())
         if verdict == "abstain":

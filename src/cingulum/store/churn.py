@@ -24,7 +24,7 @@ FLUSH_SECONDS = 5.0
 MAX_LOG_ROWS = 100_000
 
 _metadata = MetaData()
-# An item, by its ordinal, is "shown" in a list of hits and "opened" when asked for. A part, by its name, is tallied.
+# An item, by its ordinal, is "opened" when asked for. A part, by its name, is tallied.
 counts = Table(
     "counts",
     _metadata,
@@ -32,6 +32,16 @@ counts = Table(
     Column("measure", Text, primary_key=True),
     Column("subject", Text, primary_key=True),
     Column("times", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+# When a memory was last shown in a session, which is empty if the reader named none.
+sightings = Table(
+    "sightings",
+    _metadata,
+    Column("owner", Text, primary_key=True),
+    Column("ordinal", Integer, primary_key=True),
+    Column("session", Text, primary_key=True),
+    Column("at", Instant, nullable=False),
     sqlite_with_rowid=False,
 )
 # Never text that anyone wrote: a query can hold a secret, or words that are later erased.
@@ -55,6 +65,8 @@ class Churn:
     def __init__(self, folder: Path, owner: str) -> None:
         self._owner = owner
         self._working = LosableFile(folder / "working.db", counts)
+        self._sightings = LosableFile(folder / "working.db", sightings)
+        self._shown: dict[tuple[int, str], datetime] = {}
         self._logs = LosableFile(folder / "logs.db", events)
         self._lock = threading.Lock()
         self._flushing = threading.Lock()
@@ -71,11 +83,40 @@ class Churn:
     def tally(self, part: str) -> Tally:
         return Tally(*(self._totals[measure][part] for measure in _TALLIED))
 
-    def count(self, *, shown: Iterable[int] = (), opened: int | None = None) -> None:
+    def count_opened(self, ordinal: int) -> None:
         with self._buffers():
-            self._unsaved.update(("shown", ordinal) for ordinal in shown)
-            if opened is not None:
-                self._add("opened", opened)
+            self._add("opened", ordinal)
+
+    def count_shown(self, ordinals: Iterable[int], session: str | None, at: datetime) -> None:
+        with self._buffers():
+            self._shown |= {(ordinal, session or ""): at for ordinal in ordinals}
+
+    def shown(self, ordinal: int) -> dict[str, datetime]:
+        """The sessions in which a memory was shown."""
+        self.flush()
+        query = select(*sightings.c["session", "at"]).where(
+            sightings.c.owner == self._owner, sightings.c.ordinal == ordinal
+        )
+        with self._sightings.using(write=False) as connection:
+            return {row.session: row.at for row in connection.execute(query)}
+
+    def drop_sightings(self, before: datetime) -> None:
+        with self._sightings.using(write=True) as connection:
+            connection.execute(sightings.delete().where(sightings.c.owner == self._owner, sightings.c.at < before))
+
+    def logged_before(self, moment: datetime) -> list[dict[str, Any]]:
+        self.flush()
+        query = select(events).where(events.c.owner == self._owner, events.c.at < moment).order_by(events.c.number)
+        with self._logs.using(write=False) as connection:
+            return [row._asdict() for row in connection.execute(query)]
+
+    def drop_logged(self, before: datetime, last_number: int) -> None:
+        archived = events.c.owner == self._owner, events.c.at < before, events.c.number <= last_number
+        with self._logs.using(write=True) as connection:
+            connection.execute(events.delete().where(*archived))
+
+    def purge(self) -> bool:
+        return self._working.purge()
 
     def ran(self, *parts: tuple[str, bool, bool]) -> None:
         """Each part by name, with whether it fired and whether that mattered."""
@@ -94,10 +135,11 @@ class Churn:
             with self._lock:
                 if self._timer:
                     self._timer.cancel()
-                unsaved, logged = self._unsaved, self._events
-                self._timer, self._unsaved, self._events = None, Counter(), []
+                unsaved, logged, shown = self._unsaved, self._events, self._shown
+                self._timer, self._unsaved, self._events, self._shown = None, Counter(), [], {}
             try:
                 self._save_counts(unsaved)
+                self._save_sightings(shown)
                 self._save_events(logged)
             except (StorageError, OSError) as error:
                 log.warning("Access counts and log entries were dropped: %s", error)
@@ -105,6 +147,7 @@ class Churn:
     def close(self) -> None:
         self.flush()
         self._working.close()
+        self._sightings.close()
         self._logs.close()
 
     def _add(self, measure: str, subject: object) -> None:
@@ -141,6 +184,15 @@ class Churn:
             added = {"times": counts.c.times + upsert.excluded.times}
             with self._working.using(write=True) as connection:
                 connection.execute(upsert.on_conflict_do_update(counts.primary_key, set_=added), rows)
+
+    def _save_sightings(self, shown: dict[tuple[int, str], datetime]) -> None:
+        if shown:
+            rows = [
+                {"owner": self._owner, "ordinal": ordinal, "session": session, "at": at}
+                for (ordinal, session), at in shown.items()
+            ]
+            with self._sightings.using(write=True) as connection:
+                connection.execute(sightings.insert().prefix_with("or replace"), rows)
 
     def _save_events(self, rows: list[dict[str, Any]]) -> None:
         if rows:

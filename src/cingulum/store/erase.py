@@ -6,10 +6,22 @@ from typing import Any
 
 from sqlalchemy import exists, or_
 
-from cingulum.store import shelf
+from cingulum.records import MERGED
+from cingulum.store import echoes, shelf
 from cingulum.store.lookup import Named
 from cingulum.store.rows import batches, digest, fingerprint, to_turn
-from cingulum.store.schema import memories, operations, sessions, tombstones, turns, undo_records, versions
+from cingulum.store.schema import (
+    links,
+    memories,
+    mentions,
+    operations,
+    sessions,
+    tombstones,
+    turns,
+    undo_records,
+    undo_rows,
+    versions,
+)
 from cingulum.store.store import Store
 from cingulum.store.write import Write
 
@@ -40,17 +52,25 @@ def quoting(store: Store, title: str) -> list[str]:
 def erase(write: Write, targets: Sequence[Named]) -> list[str]:
     ids: list[str] = []
     digests: set[str] = set()
+    kept = [row for what, row in targets if what == "memory"]
+    for row in kept:  # It grows: what was merged into a memory says the same.
+        merged = memories.c.replaced_by == row.id, memories.c.reason == MERGED
+        kept += write.rows(write.select(memories).where(*merged))
+        ids += _erase_memory(write, row, digests)
     for what, row in targets:
-        if what == "memory":
-            ids += _erase_memory(write, row, digests)
-        else:
+        if what != "memory":
             ids += _erase_turns(write, turns.c["id" if what == "turn" else "session"] == row.id, digests)
     write.insert(tombstones, [{"digest": each, "at": write.now} for each in digests - write.buried(list(digests))])
     for some in batches(write.changed):
         write.run(write.delete(undo_records).where(undo_records.c.ordinal.in_(some)))
+    for row in kept:
+        _erase_ties(write, row)
     # A bare undo passes over operations that have nothing left to take back.
-    remains = exists().where(undo_records.c.owner == operations.c.owner, undo_records.c.operation == operations.c.id)
-    write.run(write.update(operations).where(operations.c.deliberate, ~remains).values(deliberate=False))
+    empty = [
+        ~exists().where(table.c.owner == operations.c.owner, table.c.operation == operations.c.id)
+        for table in (undo_records, undo_rows)
+    ]
+    write.run(write.update(operations).where(operations.c.deliberate, *empty).values(deliberate=False))
     write.next("erasure")
     return ids
 
@@ -61,13 +81,29 @@ def _erase_memory(write: Write, row: Any, digests: set[str]) -> list[str]:
         digests.update(memory_digests(row.id, row.key, version.title, version.body))
     for table in (memories, versions):
         write.run(write.delete(table).where(table.c.ordinal == row.ordinal))
-        write.run(write.update(table).where(table.c.replaced_by == row.id).values(replaced_by=None))
     for session in write.rows(write.select(sessions).where(sessions.c.title != "")):
         if _quotes(session.title, row.title):
             digests.add(shelf.title_digest(session.id))
             write.run(write.update(sessions).where(sessions.c.id == session.id).values(title=""))
     write.changed.append(row.ordinal)
     return [row.id] if past else []
+
+
+def _erase_ties(write: Write, row: Any) -> None:
+    """Whatever else points at an erased memory."""
+    for older in write.rows(write.select(memories, memories.c.ordinal).where(memories.c.replaced_by == row.id)):
+        write.changed.append(older.ordinal)
+        echoes.follow(write, older.ordinal, None)
+    for table in (memories, versions):
+        write.run(write.update(table).where(table.c.replaced_by == row.id).values(replaced_by=None))
+    echoes.follow(write, row.ordinal, None)
+    write.changed += [
+        each[0] for each in write.rows(write.select(links, links.c.source).where(links.c.target == row.ordinal))
+    ]
+    write.run(write.delete(links).where(or_(links.c.source == row.ordinal, links.c.target == row.ordinal)))
+    write.run(write.delete(mentions).where(mentions.c.ordinal == row.ordinal))
+    in_key = [undo_rows.c.key.contains(f'"{name}": {row.ordinal},') for name in ("source", "target", "ordinal")]
+    write.run(write.delete(undo_rows).where(or_(undo_rows.c.ordinal == row.ordinal, *in_key)))
 
 
 def _erase_turns(write: Write, chosen: Any, digests: set[str]) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, Table, bindparam, select
 
 from cingulum.cognition import scopes
+from cingulum.cognition.strength import Trace
 from cingulum.errors import StorageError
 from cingulum.records import Memory, StoredTurn
-from cingulum.store.rows import batches, new_id, to_memory, to_turn
+from cingulum.store.rows import batches, new_id, to_memory, to_trace, to_turn
 from cingulum.store.schema import feed, memories, owners, turns
 from cingulum.store.store import Store
 from cingulum.store.write import Write
@@ -27,6 +28,7 @@ class Entry(NamedTuple):
     item: Memory | StoredTurn
     session: int = 0
     previous: int = 0
+    trace: Trace = Trace()
 
 
 # These run on every recall, so they are built once, with the owner as a parameter.
@@ -66,7 +68,7 @@ def entries(store: Store, ordinals: Sequence[int]) -> dict[int, Entry]:
                 found[row.ordinal] = Entry(to_turn(row), row.session_serial, row.previous)
             if rest := [ordinal for ordinal in some if ordinal not in found]:
                 for row in connection.execute(_by_ordinal(memories), {"owner": store.owner, "ordinals": rest}).all():
-                    found[row.ordinal] = Entry(to_memory(row))
+                    found[row.ordinal] = Entry(to_memory(row), trace=to_trace(row))
     if store.scope == scopes.EVERY:
         return found
     seen = scopes.lineage(store.scope)

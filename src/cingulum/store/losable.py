@@ -13,7 +13,7 @@ from cingulum.store.database import CHURN_PRAGMAS, Database
 
 
 class LosableFile:
-    """A one-table database that is made on first use, and made again if it is damaged."""
+    """One table of a database that is made on first use, and made again if it is damaged."""
 
     def __init__(self, path: Path, table: Table) -> None:
         self._path = path
@@ -29,6 +29,10 @@ class LosableFile:
         database = self._ready()
         with database.writing() if write else database.reading() as connection:
             yield connection
+
+    def purge(self) -> bool:
+        """Drop every trace of deleted rows, of any table in the file."""
+        return not self.exists() or self._ready().purge()
 
     def _ready(self) -> Database:
         with self._lock:

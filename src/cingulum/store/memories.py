@@ -1,23 +1,31 @@
 """Memories and their versions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, and_
+from sqlalchemy import Row, and_, bindparam, select
 
+from cingulum.cognition.strength import Trace
 from cingulum.records import About, Kind, Memory, State, Version
-from cingulum.store.rows import BATCH, fingerprint, memory_values, to_memory
+from cingulum.store import echoes, plain
+from cingulum.store.rows import BATCH, batches, fingerprint, memory_values, to_memory
 from cingulum.store.schema import memories, operations, versions
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
 
+_BY_ORDINAL = select(memories).where(
+    memories.c.owner == bindparam("owner"), memories.c.ordinal.in_(bindparam("ordinals", expanding=True))
+)
 
-def add(write: Write, memory: Memory, key: str | None = None) -> None:
+
+def add(write: Write, memory: Memory, key: str | None = None, intensity: float = 0.0, *, compared: bool = False) -> int:
     ordinal = write.next("ordinal")
-    write.insert(memories, [{**_values(memory, write.operation.id), "ordinal": ordinal, "key": key}])
+    learned = {**Trace(intensity=intensity)._asdict(), "uncompared": None if compared else True}
+    write.insert(memories, [{**_values(memory, write.operation.id), **learned, "ordinal": ordinal, "key": key}])
     _keep_version(write, ordinal, memory)
     write.note(ordinal, None)
+    return ordinal
 
 
 def revise(write: Write, row: Row[Any], memory: Memory, shows: str | None = None) -> None:
@@ -27,6 +35,22 @@ def revise(write: Write, row: Row[Any], memory: Memory, shows: str | None = None
     write.run(write.update(memories).where(memories.c.ordinal == row.ordinal).values(values))
     _keep_version(write, row.ordinal, memory)
     write.note(row.ordinal, row, shows)
+    if memory.replaced_by != row.replaced_by:
+        echoes.follow(write, row.ordinal, memory)
+
+
+def change(write: Write, row: Row[Any], **changes: Any) -> None:
+    if (changed := replace(to_memory(row), **changes)) != to_memory(row):
+        revise(write, row, changed)
+
+
+def set_trace(write: Write, ordinal: int, trace: Trace, *, undoable: bool) -> None:
+    plain.put(write, memories, {"ordinal": ordinal}, trace._asdict(), ordinal=ordinal, undoable=undoable)
+
+
+def set_compared(write: Write, ordinals: Sequence[int], compared: bool) -> None:
+    chosen = write.update(memories).where(memories.c.ordinal.in_(ordinals))
+    write.run(chosen.values(uncompared=None if compared else True))
 
 
 def _values(memory: Memory, operation: str) -> dict[str, Any]:
@@ -41,6 +65,19 @@ def _keep_version(write: Write, ordinal: int, memory: Memory) -> None:
 def with_id(write: Write, id: str) -> Row[Any] | None:
     row: Row[Any] | None = write.first(write.select(memories).where(memories.c.id == id))
     return row
+
+
+def with_ordinals(source: Store | Write, ordinals: Collection[int]) -> dict[int, Row[Any]]:
+    """In any state and scope."""
+    found = (source.rows(_BY_ORDINAL, owner=source.owner, ordinals=some) for some in batches(list(ordinals)))
+    return {row.ordinal: row for rows in found for row in rows}
+
+
+def first_actor(write: Write, ordinal: int) -> str:
+    made_by = and_(operations.c.owner == versions.c.owner, operations.c.id == versions.c.operation)
+    query = write.select(versions, operations.c.actor).join_from(versions, operations, made_by)
+    row = write.first(query.where(versions.c.ordinal == ordinal).order_by(versions.c.version))
+    return str(row.actor) if row else write.operation.actor
 
 
 def with_key(write: Write, key: str) -> Row[Any] | None:
@@ -64,9 +101,9 @@ def version(write: Write, ordinal: int, number: int) -> Memory:
     )
 
 
-def visible(store: Store, id: str) -> tuple[int, Memory] | None:
+def visible(store: Store, id: str) -> Row[Any] | None:
     rows = store.rows(store.select(memories).where(memories.c.id == id, store.in_scope(memories)))
-    return (rows[0].ordinal, to_memory(rows[0])) if rows else None
+    return rows[0] if rows else None
 
 
 def history(store: Store, id: str) -> list[Version]:
@@ -89,9 +126,10 @@ def newest(store: Store, state: State | None, kind: Kind | None, about: About | 
     )
 
 
-def every(store: Store) -> Iterator[Memory]:
+def every(store: Store) -> Iterator[dict[int, Memory]]:
+    """All that were not taken back, by ordinal, a page at a time."""
     query = store.select(memories).where(store.in_scope(memories), memories.c.operation != WITHDRAWN)
     last = 0
     while page := store.rows(query.where(memories.c.ordinal > last).order_by(memories.c.ordinal).limit(BATCH)):
-        yield from map(to_memory, page)
+        yield {row.ordinal: to_memory(row) for row in page}
         last = page[-1].ordinal

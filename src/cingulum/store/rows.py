@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Row
 
+from cingulum.cognition.strength import Trace
 from cingulum.records import Memory, StoredTurn, ToolCall, ToolResult, Turn
 
 T = TypeVar("T")
@@ -47,6 +48,10 @@ def to_memory(row: Row[Any]) -> Memory:
     return Memory(**{name: values[name] for name in MEMORY_FIELDS})
 
 
+def to_trace(row: Row[Any]) -> Trace:
+    return Trace(*(row._mapping[name] for name in Trace._fields))
+
+
 def pack_tools(turn: Turn) -> str:
     if not (turn.tool_calls or turn.tool_results):
         return ""
@@ -62,7 +67,7 @@ def to_turn(row: Row[Any]) -> StoredTurn:
         session=values["session"],
         position=values["position"],
         scope=values["scope"],
-        state=values["state"],
+        state="outdated" if values["newer"] and values["state"] == "current" else values["state"],
         speaker=values["speaker"],
         text=values["text"],
         at=values["at"].astimezone(timezone(timedelta(seconds=values["utc_offset"]))),
@@ -70,4 +75,6 @@ def to_turn(row: Row[Any]) -> StoredTurn:
         tool_calls=tuple(ToolCall(**call) for call in tools["calls"]),
         tool_results=tuple(ToolResult(**result) for result in tools["results"]),
         key=values["key"],
+        newer=values["newer"],
+        until=values["until"],
     )

@@ -3,7 +3,20 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Dialect, Index, Integer, MetaData, Table, Text, TypeDecorator
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Float,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
 
 FORMAT = 1
 
@@ -45,14 +58,22 @@ def _memory_content() -> list[Column[Any]]:
         *_required(Instant, "at", "written_at"),
         Column("until", Instant),
         Column("replaced_by", Text),
+        *_required(Boolean, "pinned"),
+        *_required(Text, "reason"),
+        Column("session", Text),
     ]
+
+
+def _partial(name: str, column: str, condition: str) -> Index:
+    return Index(name, "owner", column, sqlite_where=text(condition), postgresql_where=text(condition))
 
 
 # One row an owner. A write locks it until commit, so the numbers that it hands out commit in order.
 owners = _table("owners", *_required(Text, "epoch"), *_required(BigInteger, "feed", "ordinal", "serial", "erasure"))
 
 # Memories and turns share one run of ordinals, by which the index knows them. `operation` is the write whose
-# effect the row now shows; it is empty once the write that created the row has been undone.
+# effect the row now shows; it is empty once the write that created the row has been undone. The columns
+# after `key` are learned, and have no versions. `uncompared` is null once the gate has set it beside its neighbours.
 memories = _table(
     "memories",
     _key("ordinal", BigInteger),
@@ -60,6 +81,14 @@ memories = _table(
     *_required(Integer, "version"),
     *_required(Text, "fingerprint", "operation"),
     Column("key", Text),
+    Column("stability", Float),
+    Column("difficulty", Float),
+    Column("rehearsed_at", Instant),
+    *_required(Float, "intensity"),
+    *_required(Integer, "helped", "ignored"),
+    Column("uncompared", Boolean),
+    _partial("memories_uncompared", "ordinal", "uncompared is not null"),
+    _partial("memories_replaced", "until", "replaced_by is not null"),
     Index("memories_by_id", "owner", "id", unique=True),
     Index("memories_by_key", "owner", "key", unique=True),
     Index("memories_by_fingerprint", "owner", "fingerprint"),
@@ -75,6 +104,40 @@ versions = _table(
     *_required(Instant, "changed_at"),
 )
 
+# Between memories, by ordinal. `at` is when it was stated or last used. Sleep has `checked` whether its ends are one.
+links = _table(
+    "links",
+    _key("source", BigInteger),
+    _key("target", BigInteger),
+    _key("type"),
+    _key("made_by"),
+    *_required(Float, "weight"),
+    *_required(Instant, "at"),
+    *_required(Boolean, "checked"),
+    Index("links_by_target", "owner", "target"),
+    sqlite_with_rowid=False,
+)
+
+# An entity lives in one scope. Those that are the same share an `identity`, unless a person has set one `apart`.
+entities = _table(
+    "entities",
+    _key("id"),
+    *_required(Text, "identity", "scope"),
+    *_required(Boolean, "apart"),
+    Index("entities_by_identity", "owner", "identity"),
+)
+
+# The names stand only here, so they go when their memory is erased. `given` is the first word, in lower case.
+mentions = _table(
+    "mentions",
+    _key("ordinal", BigInteger),
+    _key("number", Integer),
+    *_required(Text, "name", "given", "role", "entity"),
+    Index("mentions_by_name", "owner", "given"),
+    Index("mentions_by_entity", "owner", "entity"),
+    sqlite_with_rowid=False,
+)
+
 sessions = _table(
     "sessions",
     _key("id"),
@@ -83,7 +146,8 @@ sessions = _table(
 )
 
 # `previous` is the ordinal of the last turn before this one in which something was said, or 0. `utc_offset`, in
-# seconds, tells which day "yesterday" was for the speaker.
+# seconds, tells which day "yesterday" was for the speaker. A turn that `echoes` what a replaced memory said carries
+# that memory's `newer` and `until`.
 turns = _table(
     "turns",
     _key("ordinal", BigInteger),
@@ -92,6 +156,10 @@ turns = _table(
     *_required(Instant, "at", "written_at"),
     Column("key", Text),
     *_required(Text, "text", "thinking", "tools"),
+    Column("echoes", BigInteger),
+    Column("newer", Text),
+    Column("until", Instant),
+    _partial("turns_by_echo", "echoes", "echoes is not null"),
     Index("turns_by_id", "owner", "id", unique=True),
     Index("turns_by_key", "owner", "session", "key", unique=True),
     Index("turns_in_order", "owner", "session", "position", unique=True),
@@ -115,6 +183,18 @@ undo_records = _table(
     _key("ordinal", BigInteger),
     *_required(Text, "before", "after", "state"),
     Column("version", Integer),
+    sqlite_with_rowid=False,
+)
+
+# How to put back a row that has no versions: its key, and its other values as JSON, or null if it was not there.
+undo_rows = _table(
+    "undo_rows",
+    _key("operation"),
+    _key("serial", BigInteger),
+    *_required(Text, "table_name", "key"),
+    Column("before", Text),
+    Column("after", Text),
+    Column("ordinal", BigInteger),
     sqlite_with_rowid=False,
 )
 

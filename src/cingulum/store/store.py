@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Table, select, true
+from sqlalchemy import ColumnElement, FromClause, Select, Table, select, true
 
 from cingulum.cognition import scopes
 from cingulum.errors import StorageError
 from cingulum.store import formats
 from cingulum.store.database import Database
 from cingulum.store.rows import new_id
-from cingulum.store.schema import owners
+from cingulum.store.schema import operations, owners
 from cingulum.store.write import Operation, Write
 
 LOCAL_OWNER = "local"
@@ -48,12 +48,16 @@ class Store:
         """Where every read starts: this owner's rows of one table."""
         return select(*columns or [table]).select_from(table).where(table.c.owner == self.owner)
 
-    def in_scope(self, table: Table) -> ColumnElement[bool]:
+    def in_scope(self, table: FromClause) -> ColumnElement[bool]:
         return true() if self.scope == scopes.EVERY else table.c.scope.in_(scopes.lineage(self.scope))
 
     def rows(self, statement: Any, **parameters: Any) -> list[Any]:
         with self.database.reading() as connection:
             return list(connection.execute(statement, parameters).all())
+
+    def has_operation(self, id: str) -> bool:
+        """False if it changed nothing."""
+        return bool(self.rows(self.select(operations).where(operations.c.id == id)))
 
     @contextmanager
     def write(self, operation: Operation, now: datetime) -> Iterator[Write]:

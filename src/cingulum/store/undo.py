@@ -7,14 +7,16 @@ from datetime import datetime
 from typing import Any
 
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.records import Undone
-from cingulum.store import lookup, memories, schema, shelf
+from cingulum.reports import Undone
+from cingulum.store import lookup, memories, plain, schema, shelf
 from cingulum.store.rows import BATCH, to_memory
-from cingulum.store.schema import imported_files, operations, turns, undo_records
+from cingulum.store.schema import imported_files, operations, turns, undo_records, undo_rows
 from cingulum.store.store import Store
 from cingulum.store.write import Operation, Write
 
 _TURN_STATE = turns.c["ordinal", "id", "state", "operation"]
+# Each is read, written and logged by itself.
+ROWS_AT_ONCE = 100
 
 
 def forget(write: Write, named: lookup.Named) -> None:
@@ -41,17 +43,26 @@ def undo(store: Store, id: str | None, actor: str, now: datetime, follow: Callab
             _restore(write, page, restored, skipped)
         follow(write.changed)
         last = page[-1].ordinal
+    rows = store.select(undo_rows).where(undo_rows.c.operation == target.id).order_by(undo_rows.c.serial.desc())
+    page = store.rows(rows.limit(ROWS_AT_ONCE))
+    changed = bool(restored)
+    while page:
+        with store.write(operation, now) as write:
+            _restore_rows(write, page, restored, skipped)
+        follow(write.changed)
+        changed |= write.operation_id is not None
+        page = store.rows(rows.where(undo_rows.c.serial < page[-1].serial).limit(ROWS_AT_ONCE))
     with store.write(operation, now) as write:
         write.run(write.update(operations).where(operations.c.id == target.id).values(undone=True))
         write.run(write.update(operations).where(operations.c.id == target.undoes).values(undone=False))
         if target.action == "import":  # A later import may have marked the same files as done.
             write.run(write.delete(imported_files))
     return Undone(
-        operation=operation.id if restored else None,
+        operation=operation.id if changed else None,
         undid=target.id,
         action=target.action,
-        restored=restored,
-        skipped=skipped,
+        restored=list(dict.fromkeys(restored)),
+        skipped=list(dict.fromkeys(skipped)),
     )
 
 
@@ -91,3 +102,11 @@ def _restore(write: Write, records: list[Any], restored: list[str], skipped: lis
         restored.append(row.id)
     for (state, before), rows in alike.items():
         shelf.set_state(write, rows, state, before)
+
+
+def _restore_rows(write: Write, records: list[Any], restored: list[str], skipped: list[str]) -> None:
+    shown_by = memories.with_ordinals(write, {record.ordinal for record in records if record.ordinal})
+    for record in records:
+        put_back = plain.put_back(write, record)
+        if row := shown_by.get(record.ordinal):
+            (restored if put_back else skipped).append(row.id)

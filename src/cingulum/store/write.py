@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Delete, Row, Select, Table, Update, select
 
 from cingulum.store.rows import batches, new_id
-from cingulum.store.schema import feed, operations, owners, tombstones, undo_records
+from cingulum.store.schema import feed, operations, owners, tombstones, undo_records, undo_rows
 
 # A row's `operation` once the write that created it has been undone.
 WITHDRAWN = ""
@@ -33,31 +33,32 @@ class Write:
         self._connection = connection
         self._before = counters._asdict()
         self.counters = dict(self._before)
-        self._owner: str = self.counters["owner"]
+        self.owner: str = self.counters["owner"]
         self._undo: list[dict[str, Any]] = []
+        self._undo_rows: list[dict[str, Any]] = []
 
     def next(self, counter: str) -> int:
         self.counters[counter] += 1
         return int(self.counters[counter])
 
     def select(self, table: Table, *columns: Any) -> Select[Any]:
-        return select(*columns or [table]).where(table.c.owner == self._owner)
+        return select(*columns or [table]).where(table.c.owner == self.owner)
 
     def update(self, table: Table) -> Update:
-        return table.update().where(table.c.owner == self._owner)
+        return table.update().where(table.c.owner == self.owner)
 
     def delete(self, table: Table) -> Delete:
-        return table.delete().where(table.c.owner == self._owner)
+        return table.delete().where(table.c.owner == self.owner)
 
     def insert(self, table: Table, rows: Sequence[dict[str, Any]]) -> None:
         if rows:
-            self._connection.execute(table.insert(), [{**row, "owner": self._owner} for row in rows])
+            self._connection.execute(table.insert(), [{**row, "owner": self.owner} for row in rows])
 
     def run(self, statement: Any) -> None:
         self._connection.execute(statement)
 
-    def rows(self, statement: Select[Any]) -> list[Any]:
-        return list(self._connection.execute(statement).all())
+    def rows(self, statement: Any, **parameters: Any) -> list[Any]:
+        return list(self._connection.execute(statement, parameters).all())
 
     def first(self, statement: Select[Any]) -> Any:
         return self._connection.execute(statement.limit(1)).first()
@@ -81,16 +82,20 @@ class Write:
         after = self.operation.id if after is None else after
         self._undo.append({"operation": self.operation.id, "ordinal": ordinal, "after": after, **way_back})
 
+    def note_row(self, way_back: dict[str, Any]) -> None:
+        self._undo_rows.append({"operation": self.operation.id, "serial": self.next("serial"), **way_back})
+
     @property
     def operation_id(self) -> str | None:
         """None if nothing changed, since then there is nothing to undo."""
-        return self.operation.id if self.changed else None
+        return self.operation.id if self.changed or self._undo_rows else None
 
     def finish(self) -> None:
         self.insert(undo_records, self._undo)
-        self.insert(feed, [{"number": self.next("feed"), "ordinal": ordinal} for ordinal in self.changed])
+        self.insert(undo_rows, self._undo_rows)
+        self.insert(feed, [{"number": self.next("feed"), "ordinal": each} for each in dict.fromkeys(self.changed)])
         done = self.operation
-        if self.changed and not self.first(self.select(operations).where(operations.c.id == done.id)):
+        if self.operation_id and not self.first(self.select(operations).where(operations.c.id == done.id)):
             row = {"id": done.id, "action": done.action, "actor": done.actor, "undoes": done.undoes, "at": self.now}
             self.insert(
                 operations, [{**row, "serial": self.next("serial"), "deliberate": done.deliberate, "undone": False}]

@@ -25,7 +25,8 @@ def rivalry(pool: Pool, among: Ordinals) -> Scores:
     at, covers = rows["at"], (pool.near.marks[pool.own[among]] > 0) @ pool.query.terms.shares
     newer = (at > at[:, None]) | ((at == at[:, None]) & is_memory & (among > among[:, None]))
     one_fact = (rows["length"] <= ONE_FACT_TERMS) & ~pool.sight.outdated(rows)
-    one_fact &= rows["kind"] != KINDS.index("event")  # What happened once stays true when it happens again.
+    # What happened, or failed, once stays true when something else does.
+    one_fact &= (rows["kind"] != KINDS.index("event")) & (rows["kind"] != KINDS.index("scar"))
     alike = (rows["role"] == rows["role"][:, None]) & (rows["speaker"] == rows["speaker"][:, None])
     alike &= (rows["scope"] == rows["scope"][:, None]) & (covers >= covers[:, None] - NEARLY)
     sureness = np.clip((units @ units.T - ALIKE) / (SAME - ALIKE), 0, 1)
@@ -38,8 +39,9 @@ def features(pool: Pool) -> Features:
         best = np.argsort(-pool.match)[:RIVALS_AMONG]
         as_good = np.minimum(1, pool.match[best] / np.maximum(pool.match[best, None], 1e-6))
         rivalled[best] = (rivalry(pool, best) * as_good**2).max(axis=1)
+    lapsed = pool.sight.lapsed(pool.rows) & ~pool.of_the_day
     return {
-        "outdated": pool.sight.outdated(pool.rows) & ~pool.held_then,
+        "outdated": (pool.sight.outdated(pool.rows) | lapsed) & ~pool.held_then,
         "held_then": pool.held_then,
         "newer_memory": rivalled * pool.is_memory,
         "newer_turn": rivalled * ~pool.is_memory,

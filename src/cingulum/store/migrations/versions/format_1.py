@@ -16,6 +16,16 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner", "alias"),
     )
     op.create_table(
+        "entities",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("apart", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index("entities_by_identity", "entities", ["owner", "identity"], unique=False)
+    op.create_table(
         "faculty_states",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("faculty", sa.Text(), autoincrement=False, nullable=False),
@@ -38,6 +48,20 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner", "digest"),
     )
     op.create_table(
+        "links",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("source", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("target", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("type", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("made_by", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("checked", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "source", "target", "type", "made_by"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("links_by_target", "links", ["owner", "target"], unique=False)
+    op.create_table(
         "memories",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("ordinal", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -54,16 +78,56 @@ def upgrade(op: Operations) -> None:
         sa.Column("written_at", sa.BigInteger(), nullable=False),
         sa.Column("until", sa.BigInteger(), nullable=True),
         sa.Column("replaced_by", sa.Text(), nullable=True),
+        sa.Column("pinned", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("session", sa.Text(), nullable=True),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("operation", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("stability", sa.Float(), nullable=True),
+        sa.Column("difficulty", sa.Float(), nullable=True),
+        sa.Column("rehearsed_at", sa.BigInteger(), nullable=True),
+        sa.Column("intensity", sa.Float(), nullable=False),
+        sa.Column("helped", sa.Integer(), nullable=False),
+        sa.Column("ignored", sa.Integer(), nullable=False),
+        sa.Column("uncompared", sa.Boolean(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "ordinal"),
     )
-    op.create_index("memories_by_fingerprint", "memories", ["owner", "fingerprint"])
+    op.create_index("memories_by_fingerprint", "memories", ["owner", "fingerprint"], unique=False)
     op.create_index("memories_by_id", "memories", ["owner", "id"], unique=True)
     op.create_index("memories_by_key", "memories", ["owner", "key"], unique=True)
-    op.create_index("memories_by_time", "memories", ["owner", "at"])
+    op.create_index("memories_by_time", "memories", ["owner", "at"], unique=False)
+    op.create_index(
+        "memories_replaced",
+        "memories",
+        ["owner", "until"],
+        unique=False,
+        sqlite_where=sa.text("replaced_by is not null"),
+        postgresql_where=sa.text("replaced_by is not null"),
+    )
+    op.create_index(
+        "memories_uncompared",
+        "memories",
+        ["owner", "ordinal"],
+        unique=False,
+        sqlite_where=sa.text("uncompared is not null"),
+        postgresql_where=sa.text("uncompared is not null"),
+    )
+    op.create_table(
+        "mentions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("ordinal", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("given", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("entity", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "ordinal", "number"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("mentions_by_entity", "mentions", ["owner", "entity"], unique=False)
+    op.create_index("mentions_by_name", "mentions", ["owner", "given"], unique=False)
     op.create_table(
         "operations",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -77,7 +141,9 @@ def upgrade(op: Operations) -> None:
         sa.Column("undoes", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
-    op.create_index("operations_by_actor", "operations", ["owner", "actor", "deliberate", "undone", "serial"])
+    op.create_index(
+        "operations_by_actor", "operations", ["owner", "actor", "deliberate", "undone", "serial"], unique=False
+    )
     op.create_table(
         "owners",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -127,7 +193,18 @@ def upgrade(op: Operations) -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("thinking", sa.Text(), nullable=False),
         sa.Column("tools", sa.Text(), nullable=False),
+        sa.Column("echoes", sa.BigInteger(), nullable=True),
+        sa.Column("newer", sa.Text(), nullable=True),
+        sa.Column("until", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "ordinal"),
+    )
+    op.create_index(
+        "turns_by_echo",
+        "turns",
+        ["owner", "echoes"],
+        unique=False,
+        sqlite_where=sa.text("echoes is not null"),
+        postgresql_where=sa.text("echoes is not null"),
     )
     op.create_index("turns_by_id", "turns", ["owner", "id"], unique=True)
     op.create_index("turns_by_key", "turns", ["owner", "session", "key"], unique=True)
@@ -142,6 +219,19 @@ def upgrade(op: Operations) -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "operation", "ordinal"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "undo_rows",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("operation", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("serial", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("table_name", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("before", sa.Text(), nullable=True),
+        sa.Column("after", sa.Text(), nullable=True),
+        sa.Column("ordinal", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "operation", "serial"),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -162,6 +252,9 @@ def upgrade(op: Operations) -> None:
         sa.Column("written_at", sa.BigInteger(), nullable=False),
         sa.Column("until", sa.BigInteger(), nullable=True),
         sa.Column("replaced_by", sa.Text(), nullable=True),
+        sa.Column("pinned", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("session", sa.Text(), nullable=True),
         sa.Column("operation", sa.Text(), nullable=False),
         sa.Column("changed_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "ordinal", "version"),

@@ -1,0 +1,108 @@
+"""sleep, pin, link and entities."""
+
+from collections.abc import Sequence
+
+import click
+
+from cingulum.cli.common import (
+    all_scopes_option,
+    brain_option,
+    json_option,
+    moment,
+    one_of,
+    open_brain,
+    require_person,
+    scope_option,
+    show,
+)
+from cingulum.cognition.scopes import EVERY
+from cingulum.display import tending
+from cingulum.display.text import short
+from cingulum.errors import InvalidInput
+from cingulum.records import LinkType
+
+
+def _done(operation: str | None, did: str, as_json: bool) -> None:
+    said = f"{did} `cingulum undo` takes it back." if operation else "It was so already."
+    show({"operation": operation}, said, as_json)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
+@click.option("--force", is_flag=True, help="Go on even if it would retire much of the brain.")
+@click.option("--now", metavar="DATE", help="Sleep as if it were then.")
+@brain_option
+@json_option
+def sleep(dry_run: bool, force: bool, now: str | None, brain: str | None, as_json: bool) -> None:
+    """Replay what matters, merge paraphrases, expire statuses, prune links and rotate the log."""
+    with open_brain(brain) as opened:
+        night = opened.sleep(moment(now, "--now"), dry_run=dry_run, force=force)
+        show(night, tending.slept(night, lambda id: f'{short(id)} "{opened.profile(id).memory.title}"'), as_json)
+    if night.stopped and not dry_run:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--off", is_flag=True, help="Unpin it.")
+@brain_option
+@json_option
+def pin(id: str, off: bool, brain: str | None, as_json: bool) -> None:
+    """Make a memory core: verified, always loaded, and never fading."""
+    require_person("core memories are a person's to choose")
+    with open_brain(brain) as opened:
+        operation = opened.review.unpin(id) if off else opened.review.pin(id)
+    _done(operation, f"{'Unpinned' if off else 'Pinned'} {id}.", as_json)
+
+
+@click.command()
+@click.argument("source")
+@click.argument("type", type=one_of(LinkType))
+@click.argument("target")
+@click.option("--weight", type=float, default=1.0, help="Above 0, and at most 1.")
+@brain_option
+@json_option
+def link(source: str, type: LinkType, target: str, weight: float, brain: str | None, as_json: bool) -> None:
+    """State how one memory bears on another."""
+    with open_brain(brain) as opened:
+        _done(opened.link(source, type, target, weight), "Linked them.", as_json)
+
+
+@click.command()
+@click.argument("name", default="")
+@click.option("--merge", nargs=2, metavar="ID ID", help="These two are one.")
+@click.option("--split", metavar="ID", help="Take it apart into what it was merged from.")
+@click.option("--memory", multiple=True, metavar="ID", help="With --split: this memory is of someone else.")
+@click.option("--limit", "-n", type=int, default=20, help="The most to list.")
+@scope_option
+@all_scopes_option
+@brain_option
+@json_option
+def entities(
+    name: str,
+    merge: tuple[str, str] | None,
+    split: str | None,
+    memory: Sequence[str],
+    limit: int,
+    scope: str | None,
+    all_scopes: bool,
+    brain: str | None,
+    as_json: bool,
+) -> None:
+    """List the people and things that memories name, or say which are the same."""
+    if (merge and split) or (memory and not split):
+        raise InvalidInput("give either --merge, or --split with any --memory")
+    with open_brain(brain) as opened:
+        if merge:
+            _done(opened.entities.merge(*merge), "Merged them.", as_json)
+        elif split:
+            _done(opened.entities.split(split, *memory), "Split it.", as_json)
+        else:
+            found = opened.entities.find(name, scope=EVERY if all_scopes else scope, limit=limit)
+            listed = "\n".join(tending.entity(each, scope=all_scopes) for each in found)
+            show(
+                found, listed or ("None." if all_scopes else "None in this scope; --all-scopes looks further."), as_json
+            )
+
+
+COMMANDS = (sleep, pin, link, entities)

@@ -1,0 +1,51 @@
+"""Words for sleep, working memory and entities."""
+
+from collections.abc import Callable, Sequence
+
+from cingulum.display.text import memory_line, plural, short
+from cingulum.reports import Entity, Slept, Slot
+
+LISTED = 10
+
+
+def _some(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def slept(night: Slept, title: Callable[[str], str]) -> str:
+    if night.stopped and not night.dry_run:
+        return f"Stopped: {night.stopped}. --dry-run lists them, and --force goes on."
+    merged = list(night.merged.items())
+    # What it did, what it would do, to how many, and the first few by name.
+    parts = [
+        ("Compared", "compare", night.compared, "new memory", []),
+        ("Merged", "merge", len(merged), "paraphrase", [f"{title(a)} into {title(b)}" for a, b in merged[:LISTED]]),
+        ("Expired", "expire", len(night.expired), "status", list(map(title, night.expired[:LISTED]))),
+        ("Replayed", "replay", len(night.replayed), "memory", list(map(title, night.replayed[:LISTED]))),
+        ("Strengthened", "strengthen", night.links_strengthened, "link", []),
+        ("Pruned", "prune", night.links_pruned, "link", []),
+        ("Archived the log of", "archive the log of", len(night.logs_archived), "month", []),
+        ("Deleted the log of", "delete the log of", len(night.logs_deleted), "month", []),
+    ]
+    lines = []
+    for did, would, count, noun, named in parts:
+        if count:
+            more = [f"and {count - len(named):,} more"] if 0 < len(named) < count else []
+            lines += [f"{f'Would {would}' if night.dry_run else did} {plural(count, noun)}.", *_some([*named, *more])]
+    lines = [*(lines or ["Nothing to do."]), *night.left]
+    if night.stopped:
+        lines.append(f"Without --force it would stop: {night.stopped}.")
+    if night.operation:
+        lines.append(f"`cingulum undo {short(night.operation)}` takes the night back.")
+    return "\n".join(lines)
+
+
+def slots(held: Sequence[Slot]) -> list[str]:
+    return ["in hand", *_some([f"{'(open) ' * each.thread}{each.text}" for each in held])] if held else []
+
+
+def entity(found: Entity, *, scope: bool) -> str:
+    roles = f" ({', '.join(found.roles)})" if found.roles else ""
+    listed = [memory_line(each, scope=scope) for each in found.memories[-LISTED:]]
+    more = [f"and {len(found.memories) - LISTED:,} more"] if len(found.memories) > LISTED else []
+    return "\n".join([f"{short(found.id)} {', '.join(found.names)}{roles}", *_some([*listed, *more])])

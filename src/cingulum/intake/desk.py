@@ -1,0 +1,76 @@
+"""What every writer works with, and the one way in which a write reaches the index and the files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Row
+
+from cingulum.errors import StorageError
+from cingulum.index.index import Index
+from cingulum.intake import gate
+from cingulum.recall.faculties import Faculties
+from cingulum.records import Embedder
+from cingulum.settings import Settings
+from cingulum.store import lookup
+from cingulum.store.churn import Churn
+from cingulum.store.store import Store
+from cingulum.store.write import Operation, Write
+
+
+@dataclass(slots=True, kw_only=True)
+class Desk:
+    """`followers` are called after each write that changed something, and told whether more of it is coming."""
+
+    folder: Path
+    open_store: Store | None
+    index: Index
+    churn: Churn
+    faculties: Faculties
+    embedder: Embedder | None
+    settings: Settings
+    actor: str
+    clock: Callable[[], datetime]
+    followers: list[Callable[[bool], object]] = field(default_factory=list)
+
+    @property
+    def store(self) -> Store:
+        if self.open_store is None:
+            raise StorageError("the brain is closed")
+        return self.open_store
+
+    def operation(self, action: str, *, deliberate: bool = True) -> Operation:
+        return Operation(action, self.actor, deliberate)
+
+    @contextmanager
+    def writing(self, operation: Operation, now: datetime | None = None, *, bulk: bool = False) -> Iterator[Write]:
+        """One transaction. A `bulk` writer ends by telling the followers."""
+        with self.store.write(operation, now or self.clock()) as write:
+            yield write
+        self.follow(write.changed, bulk=bulk)
+
+    def follow(self, changed: Sequence[int], *, bulk: bool = False) -> None:
+        if changed:
+            self.index.follow(changed, bulk=bulk)
+            self.tell_followers(bulk=bulk)
+
+    def tell_followers(self, *, bulk: bool = False) -> None:
+        for follower in self.followers:
+            follower(bulk)
+
+    def named(self, id: str, *among: lookup.What) -> lookup.Named:
+        return lookup.resolve(self.store, gate.name(id, "the id"), among)
+
+    def memory(self, id: str) -> Row[Any]:
+        row: Row[Any] = self.named(id, "memory").row
+        return row
+
+    def close(self) -> None:
+        store, self.open_store = self.open_store, None
+        if store:
+            self.index.close()
+            self.churn.close()
+            store.database.close()

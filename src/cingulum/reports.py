@@ -1,0 +1,153 @@
+"""What the brain answers when asked about itself, or after a piece of work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from cingulum.records import Link, Memory, Problem, Tally
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Undone:
+    """What `undo` took back. `skipped` are the ids that had changed since, and were left alone."""
+
+    operation: str | None
+    undid: str
+    action: str
+    restored: Sequence[str]
+    skipped: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Erased:
+    """What `erase` removed, the turns that still quote an erased memory, and the places that it cannot reach."""
+
+    ids: Sequence[str]
+    quoted_by: Sequence[str]
+    out_of_reach: Sequence[str]
+
+
+@dataclass(slots=True, kw_only=True)
+class Imported:
+    """What an import added. `known` counts the records that the brain already had, or had erased."""
+
+    files: int = 0
+    unchanged_files: int = 0
+    sessions: int = 0
+    turns: int = 0
+    memories: int = 0
+    quarantined: int = 0
+    known: int = 0
+    redacted: int = 0
+    scopes: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    problem_count: int = 0
+    operation: str | None = None
+    degraded: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    memories: int
+    turns: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    """What a brain holds, and what is not working at full strength."""
+
+    path: str
+    format: int
+    scope: str
+    memories: int
+    outdated: int
+    forgotten: int
+    quarantined: int
+    sessions: int
+    turns: int
+    scopes: Mapping[str, int]
+    embedder: str | None
+    awaiting_vectors: int
+    degraded: Sequence[str]
+    hints: Sequence[str]
+    parts: Mapping[str, Tally]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Profile:
+    """How far a memory is believed, how well it has lasted, and what it is linked to.
+
+    `stability` is the days in which its strength falls to 0.9, or None if it does not fade.
+    """
+
+    memory: Memory
+    confidence: float
+    strength: float
+    stability: float | None
+    intensity: float
+    helped: int
+    ignored: int
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    """Something for a person to decide. In a conflict or a change, `memory` is the newer, and `other` the older."""
+
+    what: Literal["quarantined", "conflict", "change", "new"]
+    memory: Memory
+    other: Memory | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slot:
+    """A live fact or an open thread of one session. `memory` is set once it has been nominated for the long term."""
+
+    text: str
+    thread: bool
+    strength: float
+    times: int
+    memory: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entity:
+    """A person or a named thing, as far as one scope sees it."""
+
+    id: str
+    names: Sequence[str]
+    roles: Sequence[str]
+    memories: Sequence[Memory]
+
+
+@dataclass(frozen=True, slots=True)
+class Tone:
+    """`valence` runs from -1 to 1, and `intensity` from 0 to 1."""
+
+    emotion: str
+    valence: float
+    intensity: float
+
+
+@dataclass(slots=True, kw_only=True)
+class Slept:
+    """What a night did, or in a dry run would do. `merged` maps each memory to the one that it went into.
+
+    If `stopped` says why, nothing was changed. `left` names the work that waits for another night.
+    """
+
+    at: datetime
+    dry_run: bool
+    compared: int = 0
+    expired: list[str] = field(default_factory=list)
+    merged: dict[str, str] = field(default_factory=dict)
+    replayed: list[str] = field(default_factory=list)
+    links_strengthened: int = 0
+    links_pruned: int = 0
+    logs_archived: list[str] = field(default_factory=list)
+    logs_deleted: list[str] = field(default_factory=list)
+    stopped: str = ""
+    left: list[str] = field(default_factory=list)
+    operation: str | None = None

@@ -1,0 +1,66 @@
+"""Which memories wait for review, for the gate, or for sleep."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, Select, func, or_
+
+from cingulum.cognition.strength import FADING_KINDS, Trace
+from cingulum.records import Memory, Origin, Standing
+from cingulum.store.rows import to_memory
+from cingulum.store.schema import memories
+from cingulum.store.store import Store
+
+_ADMITTED = memories.c.standing != "quarantined"
+
+
+def _current(store: Store, *columns: Any) -> Select[Any]:
+    return store.select(memories, *columns).where(memories.c.state == "current", store.in_scope(memories))
+
+
+def _count(store: Store, *conditions: Any) -> int:
+    return int(store.rows(_current(store, func.count()).where(*conditions))[0][0])
+
+
+def current_count(store: Store) -> int:
+    return _count(store, _ADMITTED)
+
+
+def quarantined_count(store: Store) -> int:
+    return _count(store, ~_ADMITTED)
+
+
+def written_since(store: Store, origin: Origin, since: datetime) -> int:
+    return _count(store, memories.c.origin == origin, memories.c.written_at >= since)
+
+
+def of_standing(store: Store, standings: tuple[Standing, ...], limit: int) -> list[Memory]:
+    query = _current(store).where(memories.c.standing.in_(standings)).order_by(memories.c.ordinal.desc())
+    return list(map(to_memory, store.rows(query.limit(limit))))
+
+
+def pinned(store: Store) -> list[Memory]:
+    query = _current(store).where(memories.c.pinned, _ADMITTED)
+    return list(map(to_memory, store.rows(query.order_by(memories.c.ordinal))))
+
+
+def uncompared(store: Store, after: int, limit: int) -> list[Row[Any]]:
+    query = _current(store).where(memories.c.uncompared.is_not(None), _ADMITTED, memories.c.ordinal > after)
+    return store.rows(query.order_by(memories.c.ordinal).limit(limit))
+
+
+def uncompared_count(store: Store) -> int:
+    return _count(store, memories.c.uncompared.is_not(None), _ADMITTED)
+
+
+def lapsed(store: Store, before: datetime) -> list[Row[Any]]:
+    query = _current(store, *memories.c["ordinal", "id"]).where(memories.c.kind == "status", ~memories.c.pinned)
+    return store.rows(query.where(memories.c.at < before, _ADMITTED).order_by(memories.c.ordinal))
+
+
+def worth_replaying(store: Store, least_intensity: float) -> list[Row[Any]]:
+    """Those that fade, and that use, feeling or a person has marked as mattering."""
+    columns = memories.c[("ordinal", "id", "kind", "at", "standing", "pinned", "session", *Trace._fields)]
+    matters = or_(memories.c.helped > 0, memories.c.intensity >= least_intensity, memories.c.standing == "verified")
+    fades = memories.c.kind.in_(FADING_KINDS), ~memories.c.pinned
+    return store.rows(_current(store, *columns).where(matters, *fades, _ADMITTED))
