@@ -207,7 +207,7 @@ CHANGES = {
     "time": ("The retro is at 9:30.", "The retro has moved to 10:15."),
     "flag": ("The beta flag is off.", "The beta flag is on."),
     "branch": ("We release from the trunk branch.", "We moved releases to the stable branch."),
-    "style": ("Use tabs for indentation in this repo.", "Indent with four spaces."),
+    "style": ("Use tabs for alignment in this project.", "Align with four spaces."),
     "job": ("I work at Initech.", "Globex hired me."),
 }
 
@@ -233,7 +233,7 @@ CHANGES = {
         time | Our retro starts at 9:30am.
         flag | Right now the beta flag is off.
         branch | We always release from trunk.
-        style | Please use tabs for indentation.
+        style | Please use tabs for alignment.
         job | By the way I work for Initech as a tester.
     """),
 )

@@ -83,10 +83,10 @@ _VERBS = listed(
     spend squash start stay step stop store study supply support swap swim switch sync take talk target teach tell test
     track trade train transfer travel trigger trust try turn update upgrade upload use validate visit volunteer wake
     walk want hand skip reassign revise pivot rebrand split port scale warn
-    recover restore donate subscribe integrate sponsor watch wear weigh win work write"""
+    recover restore donate subscribe integrate sponsor rebuild tighten relax watch wear weigh win work write"""
 )
 _IRREGULAR = BASE_FORMS | {"left": "leave", "saw": "see", "rose": "rise", "risen": "rise", "shrank": "shrink"}
-_IRREGULAR |= {"rewrote": "rewrite", "rewritten": "rewrite", "forbidden": "forbid", "done": "do"}
+_IRREGULAR |= {"rewrote": "rewrite", "rewritten": "rewrite", "rebuilt": "rebuild", "forbidden": "forbid", "done": "do"}
 # Their past looks like their present.
 UNCHANGING_VERBS = listed("set put cut split quit read run cost become come")
 

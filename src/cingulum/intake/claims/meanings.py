@@ -61,14 +61,26 @@ OPPOSITE_VERBS = {"hate": "like", "dislike": "like", "forbid": "allow", "disable
 CHANGING = listed(
     """move switch change migrate raise lower increase decrease reduce bump upgrade downgrade update slip postpone
     reschedule delay push shift extend shorten cut drop rename relocate transfer convert revert rise fall grow shrink
-    double halve promote rewrite replace swap trade become turn hand reassign revise pivot rebrand port scale"""
-) | {"take over", "go up", "go down", "go back", "bring forward", "hand over"}
+    double halve promote rewrite replace swap trade become turn hand reassign revise pivot rebrand port scale
+    rebuild tighten relax"""
+) | {"take over", "go up", "go down", "go back", "bring forward", "put off", "hand over"}
 # The ones after which a thing is no longer where, or what, it was. An image that was pushed still is.
 LEAVING = listed("move switch change migrate convert upgrade downgrade rename relocate replace swap rewrite revert")
 ENDING = listed(
     """stop quit leave drop ditch abandon cancel sell remove retire resign deprecate disable finish graduate close
     pause lift fix resolve complete lose end recover restore"""
-) | {"give up", "step down", "turn off", "shut down", "call off", "break up", "split up", "move out", "pay off"}
+) | {
+    "give up",
+    "step down",
+    "turn off",
+    "shut down",
+    "call off",
+    "break up",
+    "split up",
+    "move out",
+    "go off",
+    "pay off",
+}
 BEGINNING = listed("join start adopt hire buy get resume reopen enable return settle decide marry") | {"turn on"}
 PHRASAL_VERBS = frozenset(verb for verb in CHANGING | ENDING | BEGINNING if " " in verb) | {"take place"}
 

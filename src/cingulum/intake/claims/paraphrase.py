@@ -102,7 +102,7 @@ def _keeps(a: Claim, b: Claim) -> bool:
 
 def _differ_in_detail(a: Claim, b: Claim) -> bool:
     """Built alike and yet not the same, so a detail differs that the model overlooks: a plural, an article, a sign."""
-    if same_subject(a, b) and a.said == b.said and a.verb.passive != b.verb.passive and not (a.rest and b.rest):
+    if same_subject(a, b) and a.topic == b.topic and a.verb.passive != b.verb.passive and not (a.rest and b.rest):
         return True
     alike = same_subject(a, b) and same_verb(a, b) and a.verb.ongoing == b.verb.ongoing
     return a.symbols != b.symbols or (alike and outline(a.rest) == outline(b.rest) and a.verb.adverbs == b.verb.adverbs)

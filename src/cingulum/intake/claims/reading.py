@@ -157,7 +157,7 @@ def ends_phrase(word: Word) -> bool:
 
 
 def _unfronted(words: Words) -> Words:
-    """ "On Fridays, we deploy" as "we deploy on Fridays"."""
+    """Reads "on Fridays, we deploy" as "we deploy on Fridays"."""
     if not words or words[0].text not in grammar.PREPOSITIONS | {"if", "when"}:
         return words
     for at, word in enumerate(words[2:], 2):

@@ -148,7 +148,7 @@ def _alike(old: Words, new: Words) -> bool:
 
 
 def _changes_holder(old: Claim, new: Claim) -> bool:
-    """ "Ines is the lead", then "Tomas is the lead now"."""
+    """As in "Ada is the lead", then "Joss is the lead now"."""
     if new.rejected:
         return keys(new.rejected) == keys(old.subject) != frozenset()
     if not new.cues or not (_is_person(old.subject) and _is_person(new.subject)) or not old.rest:

@@ -96,7 +96,7 @@ def _bare(phrase: Phrase) -> Phrase:
 
 
 def _subject(claim: Claim) -> Phrase:
-    """ "A request", "every request" and "all requests" speak of requests in general."""
+    """The subjects "a request", "every request" and "all requests" speak of requests in general."""
     words, verb = claim.subject, claim.verb
     phrase = texts(words)
     if not phrase:
@@ -111,7 +111,7 @@ def _subject(claim: Claim) -> Phrase:
 
 
 def _time_last(words: Words) -> Phrase:
-    """ "At 9 on Monday" and "on Monday at 9" in one order. With two times or two days, the order matters."""
+    """Puts "at 9 on Monday" and "on Monday at 9" in one order. With two times or two days, the order matters."""
     for kinds in (("day", "date"), ("time",)):
         places = [at for at, word in enumerate(words) if word.kind in kinds]
         if len(places) == 1 and (at := places[0]) and words[at - 1].text in ("on", "at") and _simple(words):
@@ -124,7 +124,7 @@ def _simple(words: Words) -> bool:
 
 
 def _equates(claim: Claim) -> bool:
-    """ "Ines is the lead" can be turned round. "Cats are animals" cannot."""
+    """Only an identity such as "Ada is the lead" can be turned round. "Cats are animals" cannot."""
     if not claim.rest or claim.rest[0].text in grammar.PREPOSITIONS or not _simple(claim.words):
         return False
     return any(word.text == "the" or word.text in grammar.POSSESSIVES for word in claim.words)
@@ -155,7 +155,7 @@ def _possessives(form: Form) -> Iterator[Form]:
 
 
 def _owner_first(phrase: Phrase, links: Phrase) -> Phrase:
-    """ "The port of the server" as "the server's port"."""
+    """Reads "the port of the server" as "the server's port"."""
     joints = [at for at, text in enumerate(phrase) if text in grammar.SMALL_WORDS]
     if len(joints) == 1 and (at := joints[0]) and phrase[at] in links and not phrase[0][0].isdigit():
         return (*phrase[at + 1 :], "'s", *phrase[:at])

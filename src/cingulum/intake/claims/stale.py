@@ -7,10 +7,10 @@ from itertools import pairwise
 from cingulum.index.terms import terms
 from cingulum.intake.claims import grammar
 from cingulum.intake.claims.frames import same_subject, same_verb, slot, stance
-from cingulum.intake.claims.meanings import ATTRIBUTES, ENDING, HOLDING, IN_CHARGE, STATES
+from cingulum.intake.claims.meanings import ATTRIBUTES, ENDING, HOLDING, IN_CHARGE, PROGRESS, STATES
 from cingulum.intake.claims.reading import Claim, read
 from cingulum.intake.claims.sameness import same
-from cingulum.intake.claims.words import VALUES, Word, Words, key_of, keys, split
+from cingulum.intake.claims.words import VALUES, Word, Words, key_of, keys, split, texts
 
 # Enough to narrow a word search. The sentence is checked in full afterwards.
 MAX_TERMS = 3
@@ -30,6 +30,7 @@ _UNASSERTED = re.compile(
     r"|previously|no idea|not sure|want to|hope to|plan to|back when)\b",
     re.IGNORECASE,
 )
+_LEAD_INS = grammar.listed("know that remember note think fyi btw way well ok okay yeah yes hey hi oh also anyway")
 _PLAIN_VERBS = HOLDING | IN_CHARGE | {"have"}
 
 
@@ -53,7 +54,7 @@ class StaleValue:
             return False
         clauses = _CLAUSE_END.split(sentence)
         if sentence.rstrip(" \"')!").endswith("?"):
-            # "I live in Lisbon, any tips?" asserts its first clause. "It is 80, right?" does not.
+            # "I live in Graz, any tips?" asserts its first clause. "It is 80, right?" does not.
             tagged = len(clauses.pop().split()) < 2
             clauses = [] if tagged else clauses
         for clause in clauses:
@@ -73,6 +74,10 @@ class StaleValue:
             return False
         if stance(claim)[2] != stance(self.old)[2] or claim.verb.base in ENDING - {self.old.verb.base}:
             return False
+        if ("without" in texts(claim.rest)) != ("without" in texts(self.old.rest)):
+            return False
+        if claim.changes and self.old.rest and self.old.rest[0].key in PROGRESS and not self.old.changes:
+            return False
         if claim.happened and not (self.old.happened or claim.changes):
             return False
         if _follows(claim.rest, "from", self.value) and not _follows(self.old.rest, "from", self.value):
@@ -81,18 +86,16 @@ class StaleValue:
 
     def _from_its_start(self, clause: str) -> str:
         """Without an opening such as "just so you know" or "remember that"."""
-        words = clause.split()
-        wanted = self.old.content | self.value
-        for at, written in enumerate(words):
-            word = next(iter(split(written)), None)
-            if word and (word.key in wanted or word.key == key_of(self.old.verb.base)):
-                openers = grammar.SUBJECT_PRONOUNS | {"the", "my", "our", "his", "her", "their", "your"}
-                starts = [each for each in range(at + 1) if words[each].lower().split("'")[0] in openers]
-                pronouns = [each for each in starts if words[each].lower().split("'")[0] in ("i", "we")]
-                if self.old.subject and self.old.subject[0].kind != "small" and word.key == self.old.subject[0].key:
-                    return " ".join(words[at:]) if not starts or starts[-1] < at - 2 or pronouns else clause
-                chosen = pronouns if pronouns and not keys(self.old.subject) and starts[-1] == at - 1 else starts
-                return " ".join(words[chosen[-1] if chosen else 0 :])
+        written = clause.split()
+        words = [(split(each) or (Word("", "", "mark"),))[0] for each in written]
+        first = next((at for at, word in enumerate(words) if word.key in self.old.said), 0)
+        spoken = not keys(self.old.subject)
+        for at in reversed(range(len(words[: first + 1]))):
+            text, before = words[at].text, words[at - 1].text if at else ""
+            if text in grammar.SUBJECT_PRONOUNS or before in _LEAD_INS:
+                return " ".join(written[at:])
+            if text in grammar.DETERMINERS and before not in grammar.PREPOSITIONS and not spoken:
+                return " ".join(written[at:])
         return clause
 
     def _same_bearer(self, claim: Claim) -> bool:
@@ -105,7 +108,7 @@ class StaleValue:
             )
         if old.person == "i" and claim.person not in ("i", "we", ""):
             return False
-        # "The test admin port" and "Priya's brother" are other things than "the admin port" and "Priya".
+        # "The test relay port" and "Ada's brother" are other things than "the relay port" and "Ada".
         return keys(claim.subject) <= old.content | {key_of(old.verb.base)}
 
     def _same_relation(self, claim: Claim) -> bool:
@@ -125,8 +128,11 @@ def stale_value(old: str, new: str) -> StaleValue | None:
         return None
     value = _old_value(was, now)
     about = tuple(word for word in _telling_part(was, value) if word.key not in keys(value) and keys([word]))
-    found = [term for word in value + about if _has_one_spelling(word) for term in terms(word.written)]
-    found = found or [term for word in value + about for term in terms(word.written)] or terms(was.verb.base)
+    held = set(terms(old))
+    sure = [word for word in value + about if _has_one_spelling(word)]
+    # The last term of "two-factor" is there however it is joined.
+    found = [term for word in sure or value + about for term in terms(word.written)[-1:] if term in held]
+    found = found or [term for term in terms(was.verb.base) if term in held]
     if not found:
         return None
     successor = keys(now.rest) - was.content - {key_of(was.verb.base)}

@@ -29,6 +29,7 @@ from cingulum.intake.claims.words import VALUES, Words, keys
 
 # The usual cosine of two short statements that differ in one value.
 _ALL_WORDS_SHARED = 0.75
+_OPEN_CUES = frozenset({"now", "new", "currently", "finally", "again"})
 _RECENT = grammar.listed("just recently lately today back latest updated revised since")
 
 
@@ -48,10 +49,13 @@ def may_replace(old: Claim, new: Claim, cosine: float | None) -> bool:
     if same_subject(old, new) and same_verb(old, new) and not new.rejected and not new.changes:
         return _refills_slot(old, new, closeness)
     ended = new.verb.base == "be" and len(new.rest) == 1 and new.rest[0].key in PROGRESS | {"over"}
-    lately = new.happened and (new.verb.ongoing or any(word.text in _RECENT for word in new.written))
-    if (new.cues or new.changes or new.rejected or ended or lately) and closeness >= cosine_needed(old, new):
+    if (new.cues or new.changes or new.rejected or ended or _lately(new)) and closeness >= cosine_needed(old, new):
         return True
-    return _rival_holders(old, new) or _reworded_conflict(old, new, closeness)
+    return _rival_holders(old, new) or _passes_on(old, new) or _reworded_conflict(old, new, closeness)
+
+
+def _lately(claim: Claim) -> bool:
+    return claim.happened and (claim.verb.ongoing or any(word.text in _RECENT for word in claim.written))
 
 
 def _word_closeness(old: Claim, new: Claim) -> float:
@@ -61,7 +65,7 @@ def _word_closeness(old: Claim, new: Claim) -> float:
 
 
 def _about_different_things(old: Claim, new: Claim) -> bool:
-    """The subjects have one noun and different modifiers or numbers: the read timeout, the connect timeout."""
+    """The subjects have one noun and different modifiers or numbers: the upload limit, the download limit."""
     if "new" in new.cues and "old" in keys(old.subject):
         return True
     differing = slot(old.subject, new.subject)
@@ -88,9 +92,18 @@ def _refills_slot(old: Claim, new: Claim, closeness: float) -> bool:
     noun = old.subject[-1].key if old.subject else ""
     if noun in SEVERAL and old.verb.base in ("be", "call") and not old.values and not new.cues - {"new"}:
         return False
-    if old.verb.negated or old.verb.modal == "can" or (new.happened and not new.cues) or _differs_twice(changed):
+    if (
+        old.verb.negated
+        or old.verb.modal == "can"
+        or (new.happened and not new.cues and not _lately(new))
+        or _differs_twice(changed)
+    ):
         return False
-    if _holds_many(old, changed):
+    # "Now" may bring one more of many. "Instead" may not, nor "now" in "sends bills to X", where the object stays.
+    redirected = (
+        bool(keys(changed.before)) and changed.before[-1].text in grammar.PREPOSITIONS and old.verb.base != "be"
+    )
+    if _holds_many(old, changed) and not (new.cues - _OPEN_CUES or (new.cues and redirected)):
         amounts = not keys(changed.before) and shape(changed.old) and shape(changed.old) == shape(changed.new)
         rivals = bool(kinds(changed.old) & kinds(changed.new)) and old.verb.base in ("have", "own", "like")
         return bool(amounts) or (bool(new.cues) and (rivals or bool(changed.old[0].kind == "number" and new.values)))
@@ -98,7 +111,7 @@ def _refills_slot(old: Claim, new: Claim, closeness: float) -> bool:
         return bool(kinds(changed.old) & kinds(changed.new)) or (bool(new.cues) and len(old.rest) > 1)
     if noun in ATTRIBUTES or (shape(changed.old) and shape(changed.old) == shape(changed.new)):
         return True
-    if not LASTING_ROLES.isdisjoint(keys(changed.old + changed.new)):
+    if old.rest[0].text in ("a", "an") and not LASTING_ROLES.isdisjoint(keys(changed.old + changed.new)):
         return False
     relation = "_".join([old.verb.base, *(word.text for word in changed.before[:1] if word.kind == "small")])
     if new.cues:
@@ -137,11 +150,17 @@ def _sort(words: Words) -> str:
 
 
 def _rival_holders(old: Claim, new: Claim) -> bool:
-    if not same_verb(old, new) or not old.rest or outline(old.rest) != outline(new.rest) or new.happened:
+    if not same_verb(old, new) or not old.rest or new.happened or slot(old.rest, new.rest).old:
         return False
     if old.verb.base == "be":
         return old.rest[0].text in ("the", "my", "our") and old.rest[-1].key not in SEVERAL
     return old.verb.base in IN_CHARGE and old.rest[0].text not in grammar.PREPOSITIONS | {"a", "an"}
+
+
+def _passes_on(old: Claim, new: Claim) -> bool:
+    """What someone was in charge of went to somebody, by whatever verb."""
+    handed = new.happened and len(new.rest) > 1 and new.rest[-2].text == "to" and new.rest[-1].kind == "name"
+    return handed and old.verb.base in IN_CHARGE and bool(keys(old.rest)) and keys(old.rest) <= new.content
 
 
 def _takes_new_name(claim: Claim) -> bool:
@@ -177,6 +196,10 @@ def _reworded_conflict(old: Claim, new: Claim, closeness: float) -> bool:
         return closeness >= CLOSE_COSINE or (bool(old.changes) and about_subject)
     if old.changes and about_subject and not new.happened and old.themes & new.themes and old.verb.base not in ENDING:
         return True
+    if new.happened and not old.happened and about_subject and old.verb.base not in MANY_VALUES:
+        overtaken = bool(keys(old.rest)) and keys(old.rest) <= new.said and not same_verb(old, new)
+        if overtaken and closeness >= VERY_CLOSE_COSINE:
+            return True
     if news and not old.happened and about_subject and (subject or _takes_new_name(new)) and not new.dated:
         return bool(old.themes & new.themes or old.topic & new.topic - subject) or closeness >= (
             CLOSE_COSINE if _takes_new_name(new) else _ALL_WORDS_SHARED

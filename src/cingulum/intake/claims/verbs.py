@@ -89,6 +89,8 @@ def read_verb(words: Words, start: int) -> tuple[Verb, int]:
     elif last in grammar.HAVE and not participle:
         base, ending = "have", ""
         helpers[-1] = "did" if last == "had" else "do"
+    elif last in grammar.DO and word.text in grammar.DETERMINERS:
+        base, ending = "do", ""
     elif word.kind != "plain" and word is not words[0]:
         return Verb(), 0
     else:
