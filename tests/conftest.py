@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import Clock
 
 import cingulum
 from cingulum.models.embedder import OnnxEmbedder
@@ -47,4 +48,16 @@ def embedder():
 @pytest.fixture
 def brain(embedder):
     with cingulum.open(embedder=embedder) as opened:
+        yield opened
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def aging(embedder, clock):
+    """A brain whose time moves only when the test moves it."""
+    with cingulum.open(embedder=embedder, clock=clock) as opened:
         yield opened

@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("cingulum"))
@@ -9,6 +9,22 @@ COMMAND = str(Path(sys.executable).with_name("cingulum"))
 
 def when(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+class Clock:
+    def __init__(self):
+        self.now = when("2025-01-06T09:00")
+
+    def __call__(self):
+        return self.now
+
+    def wait(self, **time):
+        self.now += timedelta(**time)
+
+
+def configure(folder, settings):
+    folder.mkdir(exist_ok=True)
+    (folder / "config.toml").write_text(settings)
 
 
 def ids(found):

@@ -85,9 +85,8 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path(__file__).parents[2] / "docs" / "year.svg")
     chosen, embedder = parser.parse_args(), CachedEmbedder()
     outcomes = {arm: Outcome() for arm in chosen.arms}
-    print(
-        "| | Whole year | Last quarter | After a change | Important event first | Its strength |\n|---|---|---|---|---|---|"
-    )
+    print("| | Whole year | Last quarter | After a change | Important event first | Its strength |")
+    print("|---" * 6 + "|")
     for arm, outcome in outcomes.items():
         for seed in chosen.seeds:
             live(seed, arm, embedder, outcome)

@@ -410,12 +410,16 @@ class Brain:
             return self._catch_up(progress)
 
     def status(self) -> reports.Status:
-        """What the brain holds. It loads no model."""
+        """What the brain holds, and whether it takes a write. It loads no model."""
         totals = catalogue.totals(self._current().store)
         view = self._desk.index.read(0, embed=False)
         degraded = [] if self._desk.embedder else ["The embedder is off, so recall uses words alone."]
         if view.unindexed or view.unembedded:
             degraded.append("The index is behind the record; `cingulum reindex --missing` finishes it.")
+        try:
+            self._desk.store.try_writing()
+        except StorageError as error:
+            degraded.append(f"A trial write failed: {error}.")
         quarantined = due.quarantined_count(self._reader(scopes.EVERY))
         return reports.Status(
             path=str(self.path),

@@ -227,6 +227,7 @@ class Saved:
     """What `remember` or `edit` did. `redacted` names the kind of each secret that was taken out.
 
     It retired the ids in `replaced`, disputes the verified ones in `conflicts`, and may replace those in `similar`.
+    `title` is the one that stands, which for a duplicate may be worded otherwise.
     `reason` says why it was quarantined, and `advice` how to write a better memory.
     """
 
@@ -240,6 +241,7 @@ class Saved:
     conflicts: Sequence[str] = ()
     advice: Sequence[str] = ()
     reason: str = ""
+    title: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -84,8 +84,9 @@ def test_a_keyed_write_is_stored_once(store):
 
 
 def test_a_write_that_fails_leaves_no_row_and_no_feed_entry(store):
-    with pytest.raises(NotFound):
-        keep(store, "Orphan", replaces="missing")
+    with pytest.raises(NotFound), writing(store) as write:
+        memories.add(write, memory("Orphan"))
+        lookup.resolve(store, "missing")
     assert not list(memories.every(store))
     assert feed.head(store).feed == 0
 

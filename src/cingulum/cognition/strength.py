@@ -86,6 +86,12 @@ def curve(memory: Aging, trace: Trace) -> Curve:
     return Curve(1.0, trace.stability or share * _scheduler().parameters[_RATINGS["helped"] - 1], since)
 
 
+def record(memory: Aging, trace: Trace) -> float:
+    """From -1 to 1: how it has served when shown. What does not fade is not marked down for going unused."""
+    against = IGNORED_LAPSE * trace.ignored * (memory.kind in FADING_KINDS and not memory.pinned)
+    return 0.0 if memory.kind == "procedure" else (trace.helped - against) / (trace.helped + against + HALFWAY_USES)
+
+
 def graded(memory: Aging, trace: Trace, grade: Grade, now: datetime) -> Trace:
     """The trace after one outcome. Only a demonstration counts for a procedure."""
     if memory.kind == "procedure" and grade not in ("worked", "failed"):

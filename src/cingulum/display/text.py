@@ -111,7 +111,7 @@ def saved(result: Saved, *, settle: str = "remember it again with --replaces and
     """`settle` says how this door replaces a memory."""
     line = {
         "stored": "Stored {id} in {scope}.",
-        "duplicate": "Already known as {id}.",
+        "duplicate": "Already known as {id}: {title}",
         "replaced": "Stored {id} in {scope}; it replaces {old}, now outdated.",
         "quarantined": "Stored {id} in quarantine, because it {reason}. It waits for a person's review.",
     }[result.outcome].format(
@@ -119,6 +119,7 @@ def saved(result: Saved, *, settle: str = "remember it again with --replaces and
         scope=f"the scope {result.scope}" if result.scope else "the global scope",
         old=", ".join(map(short, result.replaced)),
         reason=result.reason,
+        title=result.title,
     )
     lines = [f"{line} Redacted: {', '.join(sorted(set(result.redacted)))}." if result.redacted else line]
     if result.conflicts:

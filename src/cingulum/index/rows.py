@@ -59,7 +59,7 @@ ROW = np.dtype(
         ("fading_since", "i8"),  # With the next two, a memory's curve of strength.
         ("stability", "f4"),
         ("peak", "f2"),
-        ("helped", "u2"),
+        ("record", "f2"),
         ("terms_count", "u4"),
         ("stamp", "u4"),  # A checksum of the text, by which the vectors see that they are stale.
         ("session", "u4"),
@@ -182,7 +182,7 @@ def describe(entry: Entry) -> Described:
         row["kind"] = KINDS.index(item.kind)
         row["about"] = SUBJECTS.index(item.about)
         row["peak"], row["stability"], since = strength.curve(item, entry.trace)
-        row |= {"fading_since": int(since.timestamp()), "helped": min(entry.trace.helped, 2**16 - 1)}
+        row |= {"fading_since": int(since.timestamp()), "record": strength.record(item, entry.trace)}
         row["pinned"] = item.pinned
     else:
         elsewhere, mark = terms(item.details), IN_DETAILS

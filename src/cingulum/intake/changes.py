@@ -15,6 +15,8 @@ from cingulum.store.links import Edge
 from cingulum.store.write import Write
 
 MOST_DOUBTS = 2
+# A change of mind is about one thing, so a second doubt must be nearly as alike as the first.
+NEARLY = 0.1
 MOST_RELATED = 3
 RELATED_COSINE = 0.55
 # The weight of a doubt grows with the likeness, so that the likeliest successor is the one named.
@@ -79,7 +81,8 @@ def apply(write: Write, ordinal: int, near: list[Near], done: Consequences) -> N
         supersede(write, older, newer, newer.at, done, by_person=newer.standing == "verified")
     if ordinal in done.retired:
         return
-    for each in [each for each in near if each.relation == "may_replace"][:MOST_DOUBTS]:
+    bar = max((each.cosine or 0 for each in near if each.relation in ("replaces", "may_replace")), default=0) - NEARLY
+    for each in [each for each in near if each.relation == "may_replace" and (each.cosine or bar) >= bar][:MOST_DOUBTS]:
         older, newer = (own, rows[each.ordinal]) if each.is_later else (rows[each.ordinal], own)
         weight = round(DOUBT_WEIGHT + (each.cosine or 0) / 4, 2)
         links.put(write, Edge(newer.ordinal, older.ordinal, "replaces", "gate", weight, newer.at))

@@ -9,10 +9,9 @@ from typing import Any
 from sqlalchemy import Row
 
 from cingulum.cognition import scopes
-from cingulum.cognition.entities import entities, identifiers
 from cingulum.cognition.faculty import Arrival
-from cingulum.errors import InvalidInput, ModelUnavailable, NotFound
-from cingulum.intake import changes, claims, duplicates, gate, linking, people, remember, stale
+from cingulum.errors import InvalidInput, NotFound
+from cingulum.intake import changes, duplicates, gate, linking, people, remember, rewordings, stale
 from cingulum.intake.advice import advise
 from cingulum.intake.changes import Consequences
 from cingulum.intake.desk import Desk
@@ -25,8 +24,6 @@ from cingulum.store.rows import to_memory, to_trace
 from cingulum.store.write import WITHDRAWN, Operation, Write
 
 DAY = timedelta(days=1)
-# Fewer neighbours than this cannot be a flood, and are not worth the entailment model's time.
-FLOOD_SUSPECTS, FLOOD_COSINE, ENTAILED = 3, 0.75, 0.5
 # About a tenth of a second of writing.
 COMPARE_BATCH = 32
 
@@ -45,7 +42,7 @@ class Keeper:
         if near is not None and not arrival.findings:
             unattended = memory.origin in ("extractor", "dream")
             arrival = arrival._replace(
-                rewordings=0 if memory.origin == "person" else self._rewordings(memory, near),
+                rewordings=0 if memory.origin == "person" else rewordings.count(memory, near, self.entailer),
                 written_today=due.written_since(
                     self._desk.store.seen_from(scopes.EVERY), memory.origin, memory.written_at - DAY
                 )
@@ -72,6 +69,9 @@ class Keeper:
         (survey,) = self._neighbours.survey(
             [Subject(memory, home if memory.scope in scopes.lineage(home) else memory.scope)]
         )
+        # A caller who links it to another memory has said that the two are not one.
+        distinct = {replaces, *(link.target for link in links)}
+        survey = survey._replace(near=rewordings.recognised(memory, survey.near, distinct, self.entailer))
         drafted, memory = memory, self.screened(memory, survey.near)
         done = Consequences()
         with self._desk.writing(operation, memory.written_at) as write:
@@ -179,28 +179,6 @@ class Keeper:
             stale.mark_old_turns(self._desk, write, done.retired)
         return True
 
-    def _rewordings(self, memory: Memory, near: Sequence[Near]) -> int:
-        """Facts of one pattern look alike too, so the entailment model has the last word."""
-        suspects = [
-            each.memory.title
-            for each in near
-            if (each.cosine or 0) >= FLOOD_COSINE and abs(memory.written_at - each.memory.written_at) < DAY
-            if each.relation != "replaces" and _particulars(each.memory.title) == _particulars(memory.title)
-            if not memory.body or not each.memory.body
-        ]
-        if len(suspects) < FLOOD_SUSPECTS or any(each.relation == "same" for each in near):
-            return 0
-        try:
-            chances = self.entailer.entails([(suspects[0], memory.title), (memory.title, suspects[0])])
-        except ModelUnavailable:
-            return sum(claims.could_be_paraphrases(memory.title, each) for each in suspects)
-        return len(suspects) * (max(chances) >= ENTAILED)
-
-
-def _particulars(title: str) -> set[str]:
-    numbered = [word.strip(".,;:()") for word in title.split() if any(map(str.isdigit, word))]
-    return {*entities(title, opening_words=False), *identifiers(title), *numbered}
-
 
 def _row(write: Write, id: str) -> Row[Any]:
     if (row := memories.with_id(write, id)) is None:
@@ -243,5 +221,6 @@ def _saved(row: Row[Any], outcome: Outcome, write: Write, done: Consequences, ad
         replaced=replaced,
         conflicts=[id for id in done.conflicts if id != row.id],
         advice=advice,
+        title=row.title,
         reason=row.reason if row.standing == "quarantined" else "",
     )

@@ -24,7 +24,7 @@ from cingulum.records import Memory
 from cingulum.store import memories
 from cingulum.store.rows import to_memory
 
-NEAREST = 8
+NEAREST = 12
 # Only the latest memories are compared by meaning, so that a write costs the same in any brain. Words reach the rest.
 LATEST = 10_000
 UNRELATED_COSINE = 0.25

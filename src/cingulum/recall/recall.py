@@ -12,7 +12,7 @@ from cingulum.errors import ModelUnavailable
 from cingulum.index.index import Index, View
 from cingulum.index.sight import Sight
 from cingulum.models.reranker import Reranker
-from cingulum.recall import hits, language, query, structure, thorough
+from cingulum.recall import hits, language, query, structure, thorough, warnings
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.matching import Likeness
 from cingulum.recall.pool import Pool, Reader
@@ -124,6 +124,8 @@ class Recaller:
         way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
         judgement = self._parts.faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))
         scores = scores + shares.get("reranker", 0)
+        if "fit" in shares and (lowered := warnings.lowering(pool, scores)) is not None:
+            shares["fit"], scores = shares["fit"] + lowered, scores + lowered
 
         order = np.argsort(-scores, kind="stable")
         among = order[: min(request.limit + SHORTLIST_EXTRA, MAX_SHORTLIST)]

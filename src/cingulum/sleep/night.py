@@ -85,7 +85,7 @@ class Night:
         report.merged = {each.absorbed.id: each.survivor.id for each in plan.merges}
         chosen = replay.choose(self._store, self._settings.replays, self._now)
         report.replayed = [row.id for row in chosen]
-        report.links_strengthened = len(replay.pairs(self._store, chosen))
+        report.links_strengthened = len(replay.pairs(self._store, chosen, self._now))
         report.links_pruned = len(self._faded_links())
         report.logs_archived, report.logs_deleted = logs.rotate(self._desk, self._now, dry_run=True)
 
@@ -95,14 +95,14 @@ class Night:
             report.merged |= paraphrases.carry_out(write, merges)
         for write, edges in self._in_batches(plan.kept_apart):
             links.mark_checked(write, edges)
+        for write, edges in self._in_batches(self._faded_links(), "links to prune"):
+            unused = set(links.touching(write, {edge.source for edge in edges}))
+            report.links_pruned += sum(links.drop(write, edge) for edge in edges if edge in unused)
         for write, rows in self._in_batches(replay.choose(self._store, self._settings.replays, self._now)):
             report.replayed += replay.rehearse(write, rows)
             report.links_strengthened += replay.strengthen(write, rows)
         for write, rows in self._in_batches(lapsed, "statuses to expire"):
             report.expired += self._expire(write, rows)
-        for write, edges in self._in_batches(self._faded_links(), "links to prune"):
-            unused = set(links.touching(write, {edge.source for edge in edges}))
-            report.links_pruned += sum(links.drop(write, edge) for edge in edges if edge in unused)
         self._desk.churn.drop_sightings(self._now - SIGHTINGS_KEPT)
         report.logs_archived, report.logs_deleted = logs.rotate(self._desk, self._now, dry_run=False)
 

@@ -9,7 +9,9 @@ from typing import Any
 from sqlalchemy import Row
 
 from cingulum.cognition import strength
+from cingulum.cognition.association import PRUNED_UNDER
 from cingulum.intake.feedback import associate
+from cingulum.recall.graph import weight_of
 from cingulum.store import due, links, memories
 from cingulum.store.rows import to_memory, to_trace
 from cingulum.store.store import Store
@@ -22,9 +24,10 @@ def choose(store: Store, count: int, now: datetime) -> list[Row[Any]]:
     return [rows[at] for at in nlargest(count, range(len(rows)), key=priorities.__getitem__) if priorities[at] > 0]
 
 
-def pairs(source: Store | Write, chosen: Sequence[Row[Any]]) -> list[tuple[int, int]]:
+def pairs(source: Store | Write, chosen: Sequence[Row[Any]], now: datetime) -> list[tuple[int, int]]:
     """Those that have something to do with each other. To link all that fall due on one night would only add noise."""
     edges = links.touching(source, [row.ordinal for row in chosen])
+    edges = [edge for edge in edges if weight_of(edge, now) >= PRUNED_UNDER]
     linked = {frozenset(edge[:2]) for edge in edges if edge.type not in ("replaces", "contradicts")}
     return [
         (one.ordinal, other.ordinal)
@@ -42,4 +45,4 @@ def rehearse(write: Write, chosen: Sequence[Row[Any]]) -> list[str]:
 
 
 def strengthen(write: Write, chosen: Sequence[Row[Any]]) -> int:
-    return associate(write, pairs(write, chosen), undoable=True)
+    return associate(write, pairs(write, chosen, write.now), undoable=True)

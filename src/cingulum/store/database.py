@@ -14,6 +14,7 @@ from cingulum.errors import StorageError
 
 # Outlasts the longest write that we make: the rewrite of a large file after an erase.
 BUSY_SECONDS = 60
+PROBE_SECONDS = 2
 RETRY_SECONDS = 0.02
 
 # The record is synced on every commit and overwrites what it deletes. Churn may lose its last moments.
@@ -73,6 +74,18 @@ class Database:
                 connection.exec_driver_sql("begin immediate")
             yield connection
             connection.commit()
+
+    def try_writing(self, statement: Any) -> None:
+        """Commit one statement, waiting only as long as a healthy brain could need."""
+        with self.reading() as connection:
+            waiting = "pragma busy_timeout = {}" if self.is_sqlite else "set local lock_timeout = {}"
+            connection.exec_driver_sql(waiting.format(PROBE_SECONDS * 1000))
+            try:
+                connection.execute(statement)
+                connection.commit()
+            finally:
+                if self.is_sqlite:
+                    connection.exec_driver_sql(waiting.format(BUSY_SECONDS * 1000))
 
     def purge(self) -> bool:
         """Drop every trace of deleted rows. False if a reader kept the old log alive."""

@@ -55,6 +55,12 @@ class Store:
         with self.database.reading() as connection:
             return list(connection.execute(statement, parameters).all())
 
+    def try_writing(self) -> None:
+        """A real write that changes nothing of meaning. It raises StorageError if the record does not take it."""
+        self.database.try_writing(
+            owners.update().where(owners.c.owner == self.owner).values(serial=owners.c.serial + 1)
+        )
+
     def has_operation(self, id: str) -> bool:
         """False if it changed nothing."""
         return bool(self.rows(self.select(operations).where(operations.c.id == id)))

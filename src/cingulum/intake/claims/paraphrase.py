@@ -1,19 +1,19 @@
 """Paraphrases that rules cannot be sure of. An entailment model judges them, behind guards for what it overlooks."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from cingulum.intake.claims import grammar
 from cingulum.intake.claims.frames import outline, same_subject, same_verb
 from cingulum.intake.claims.meanings import HOLDING, stems
 from cingulum.intake.claims.reading import Claim, read
 from cingulum.intake.claims.sameness import same
-from cingulum.intake.claims.words import VALUES, Word, key_of, keys
+from cingulum.intake.claims.words import VALUES, Word, Words, key_of, keys
 
 # Paraphrases are seldom further apart than this under the default embedder.
 MERGE_COSINE = 0.7
-# Needed in each direction. The model is near 1 on plain paraphrases.
-ENTAILED = 0.8
+# Needed in each direction. The model is near 1 on plain paraphrases, and must be where the guards know less.
+ENTAILED, SURELY_ENTAILED = 0.8, 0.98
 # The model misses a swap in a longer sentence, so there the shared words must keep their order.
 MAX_REORDERED_WORDS = 7
 # With more words of its own than this, a sentence probably says something more.
@@ -25,6 +25,9 @@ _LIMITING = grammar.listed(
     without except unless if or least more less than"""
 )
 _LINKS = grammar.AUXILIARIES | grammar.CONJUNCTIONS | grammar.ADVERBS | {"by", "from", "to", "for"}
+_JOINING = grammar.CONJUNCTIONS | {",", ";", ":", "(", "than"}
+# Small words that change what is claimed: all but articles, plain prepositions and the present tense.
+_WEIGHTY = grammar.SMALL_WORDS - grammar.listed("the a an of on in at for by 's is are am do does has have there")
 _DIRECTIONS = {"from": "from", "to": "to", "into": "to"}
 
 
@@ -32,31 +35,75 @@ def paraphrases(
     pairs: Sequence[tuple[str, str]], entails: Callable[[Sequence[tuple[str, str]]], list[float]]
 ) -> list[bool]:
     """Whether each pair states one fact. `entails` gives the probability that a premise entails a hypothesis."""
-    verdicts = [same(read(a), read(b)) for a, b in pairs]
-    doubtful = [at for at, pair in enumerate(pairs) if not verdicts[at] and could_be_paraphrases(*pair)]
-    for direction in (1, -1):
+    bars = [_bar(read(a), read(b)) for a, b in pairs]
+    doubtful = {at: bar for at, bar in enumerate(bars) if bar}
+    for turned in (False, True):
         if doubtful:
-            scores = entails(
-                [(pairs[at][0], pairs[at][1]) if direction > 0 else (pairs[at][1], pairs[at][0]) for at in doubtful]
-            )
-            doubtful = [at for at, score in zip(doubtful, scores, strict=True) if score >= ENTAILED]
-    for at in doubtful:
-        verdicts[at] = True
-    return verdicts
+            scores = entails([(pairs[at][turned], pairs[at][not turned]) for at in doubtful])
+            doubtful = {at: bar for (at, bar), score in zip(doubtful.items(), scores, strict=True) if score >= bar}
+    return [bar == 0 or at in doubtful for at, bar in enumerate(bars)]
 
 
 def could_be_paraphrases(a: str, b: str) -> bool:
-    first, second = read(a), read(b)
-    if same(first, second):
-        return True
+    return _bar(read(a), read(b)) is not None
+
+
+def swaps_one_thing(a: str, b: str) -> bool:
+    """The same but for one word other than the verb. The model can take two things of a kind for one."""
+    return _swaps_one_thing(read(a), read(b))
+
+
+def _swaps_one_thing(a: Claim, b: Claim) -> bool:
+    return same_verb(a, b) and len(a.said - b.said) == len(b.said - a.said) == 1
+
+
+def _bar(a: Claim, b: Claim) -> float | None:
+    """How sure the model must be: 0 if the rules are, and None if they rule it out."""
+    if same(a, b):
+        return 0
     # The model reads English only, and a sentence with no verb found may not be English.
-    if not (first.verb.base and second.verb.base) or _manner(first) != _manner(second):
+    if not (a.verb.base or b.verb.base) or _differ_in_detail(a, b):
+        return None
+    alike = a.verb.base and b.verb.base and _manner(a) == _manner(b) and _moods_agree(a, b)
+    if alike and _keeps(a, b) and _keeps(b, a) and _roles_agree(a, b):
+        return SURELY_ENTAILED if _swaps_one_thing(a, b) else ENTAILED
+    return SURELY_ENTAILED if _rearranged(a, b) else None
+
+
+def _rearranged(a: Claim, b: Claim) -> bool:
+    """One short clause of the same words in another build. It needs no parse, which is what failed."""
+    first, second = ([word.key for word in each.written if keys([word]) - _LIGHT] for each in (a, b))
+    if sorted(_split_up(first)) != sorted(_split_up(second)) or len(first) > MAX_REORDERED_WORDS:
         return False
-    if _differ_in_detail(first, second):
+    small = [[word.text for word in each.written if word.kind in ("small", "mark")] for each in (a, b)]
+    if not _JOINING.isdisjoint(small[0] + small[1]) or not _WEIGHTY.isdisjoint(set(small[0]) ^ set(small[1])):
         return False
-    return (
-        _moods_agree(first, second) and _keeps(first, second) and _keeps(second, first) and _roles_agree(first, second)
-    )
+    ways = _directions(a.written), _directions(b.written)
+    if any(ways[0][key] != ways[1][key] for key in ways[0].keys() & ways[1].keys()):
+        return False
+    if ("by" in small[0]) != ("by" in small[1]):
+        return first[0] != second[0] and first[-1] != second[-1] and first[0] in second[len(second) // 2 :]
+    if same_verb(a, b) and (a.verb.tense, a.verb.passive) != (b.verb.tense, b.verb.passive):
+        return False
+    if first != second and _skeleton(a) == _skeleton(b):  # Two things have changed places.
+        return False
+    return _one_move(list(_split_up(first)), list(_split_up(second)))
+
+
+def _skeleton(claim: Claim) -> list[str]:
+    bones = ("" if keys([word]) - _LIGHT else word.key for word in claim.written if word.text not in grammar.ARTICLES)
+    return [bone for bone, _ in groupby(bones)]
+
+
+def _split_up(words: Sequence[str]) -> Iterator[str]:
+    return (part for word in words for part in word.split("-"))
+
+
+def _one_move(first: list[str], second: list[str]) -> bool:
+    """Whether moving one phrase turns the first into the second."""
+    differing = [at for at, pair in enumerate(zip(first, second, strict=True)) if pair[0] != pair[1]] or [0]
+    before, after = (each[differing[0] : differing[-1] + 1] for each in (first, second))
+    return any(before[cut:] + before[:cut] == after for cut in range(len(before)))
 
 
 def _manner(claim: Claim) -> tuple[object, ...]:
@@ -109,7 +156,7 @@ def _differ_in_detail(a: Claim, b: Claim) -> bool:
 
 
 def _roles_agree(a: Claim, b: Claim) -> bool:
-    first, second = _directions(a), _directions(b)
+    first, second = _directions(a.words), _directions(b.words)
     if any(first[key] != second[key] for key in first.keys() & second.keys()):
         return False
     compound = any(word.text in grammar.CONJUNCTIONS or word.kind == "mark" for word in a.words + b.words)
@@ -148,6 +195,6 @@ def _is_particular(word: Word) -> bool:
     return word.kind in ("code", "number") or (word.kind != "small" and word.written.istitle())
 
 
-def _directions(claim: Claim) -> dict[str, str]:
-    words = [word for word in claim.words if word.text not in grammar.DETERMINERS]
+def _directions(said: Words) -> dict[str, str]:
+    words = [word for word in said if word.text not in grammar.DETERMINERS]
     return {word.key: _DIRECTIONS[link.text] for link, word in pairwise(words) if link.text in _DIRECTIONS}

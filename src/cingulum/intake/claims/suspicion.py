@@ -29,6 +29,7 @@ from cingulum.intake.claims.words import VALUES, Words, keys
 
 # The usual cosine of two short statements that differ in one value.
 _ALL_WORDS_SHARED = 0.75
+NEWS_COSINE = 0.7
 _OPEN_CUES = frozenset({"now", "new", "currently", "finally", "again"})
 _RECENT = grammar.listed("just recently lately today back latest updated revised since")
 
@@ -51,7 +52,15 @@ def may_replace(old: Claim, new: Claim, cosine: float | None) -> bool:
     ended = new.verb.base == "be" and len(new.rest) == 1 and new.rest[0].key in PROGRESS | {"over"}
     if (new.cues or new.changes or new.rejected or ended or _lately(new)) and closeness >= cosine_needed(old, new):
         return True
-    return _rival_holders(old, new) or _passes_on(old, new) or _reworded_conflict(old, new, closeness)
+    if _rival_holders(old, new) or _passes_on(old, new) or _reworded_conflict(old, new, closeness):
+        return True
+    return cosine is not None and _news_of_it(old, new, cosine)
+
+
+def _news_of_it(old: Claim, new: Claim, cosine: float) -> bool:
+    """A lasting state, and then word of something that happened to much the same thing."""
+    news = new.happened or new.verb.tense == "perfect" or bool(old.values and new.values)
+    return news and cosine >= NEWS_COSINE and not same_verb(old, new) and not two_people(old, new)
 
 
 def _lately(claim: Claim) -> bool:

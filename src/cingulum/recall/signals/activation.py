@@ -17,8 +17,7 @@ def features(pool: Pool) -> Features:
     links = (pool.link_marks > 0) @ np.minimum(pool.links.frequency - 1, HALFWAY)
     # Being listed is not use: counting it would lock the top results in.
     opened = pool.reader.opened
-    uses = np.array([opened.get(each, 0) for each in pool.ordinals.tolist()]) if opened else 0
-    uses = uses + pool.rows["helped"].astype(np.float32)
+    uses = np.array([opened.get(each, 0) for each in pool.ordinals.tolist()]) if opened else np.zeros(len(pool))
     return {
         "connected": links / (links + HALFWAY) * pool.is_memory,
         "used": uses / (uses + HALFWAY),

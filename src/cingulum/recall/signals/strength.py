@@ -1,4 +1,4 @@
-"""It has not faded. Each kind of memory ages by its own rule, and turns do not age."""
+"""It has not faded, and has helped more than it was ignored. Each kind ages by its own rule, and turns do not."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 from cingulum.recall.signals.fit import of_wanted_kind
 
-SET = {"left": 3.0}
+SET = {"left": 3.0, "record": 2.0}
 
 # A fact that has lain unused for a month. Counting from here keeps memories level with turns.
 ORDINARY = 0.7
@@ -23,4 +23,4 @@ def features(pool: Pool) -> Features:
         left[pool.is_memory] = rows["peak"] * retention(days, rows["stability"]) - ORDINARY
         # Whoever asks what happened wants an event, however faded.
         left[of_wanted_kind(pool) & (pool.rows["kind"] == KINDS.index("event"))] = 1 - ORDINARY
-    return {"left": left}
+    return {"left": left, "record": pool.rows["record"]}
