@@ -1,7 +1,6 @@
 """Writes a brain's contents as a folder that people can read and `import` takes back."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
@@ -9,44 +8,45 @@ from pathlib import Path
 from typing import TextIO
 
 from cingulum.errors import InvalidInput, StorageError
-from cingulum.files import markdown
-from cingulum.records import Memory, Session, StoredTurn
+from cingulum.files import listing, markdown, wikilinks
+from cingulum.records import Session, StoredTurn
+from cingulum.reports import Exported
+from cingulum.store import catalogue, links, memories, mirror, shelf
+from cingulum.store.rows import to_memory
+from cingulum.store.store import Store
 
 # The field that marks each line of shelf.jsonl as a "project", a "session" or a "turn".
 SHELF_MARK = "cingulum"
 
 
-def write_export(
-    folder: Path,
-    memories: Iterable[Memory],
-    shelf: Iterable[tuple[Session, Iterable[StoredTurn]]],
-    projects: Mapping[str, str] | None = None,
-) -> tuple[int, int]:
-    """Write into a new or empty folder, and return how many memories and turns were written."""
+def write_export(folder: Path, store: Store) -> Exported:
+    """Write into a new or empty folder."""
+    talks = ((each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1])
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
         (folder / "memories").mkdir(parents=True)
-        return _write_memories(folder / "memories", memories), _write_shelf(
-            folder / "shelf.jsonl", shelf, projects or {}
-        )
+        written = _write_memories(folder / "memories", store)
+        return Exported(written, _write_shelf(folder / "shelf.jsonl", talks, catalogue.known_aliases(store)))
     except OSError as error:
         raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
 
 
-def _write_memories(folder: Path, memories: Iterable[Memory]) -> int:
+def _write_memories(folder: Path, store: Store) -> int:
     written = 0
     with _create(folder / "INDEX.md") as index:
-        index.write("# Memories\n\n")
-        for memory in memories:
-            name = f"{memory.about}/{markdown.slug(memory)}.md"
-            (folder / memory.about).mkdir(exist_ok=True)
-            with _create(folder / name) as file:
-                file.write(markdown.render(memory))
-            label = re.sub(r"[\\\[\]<]", r"\\\g<0>", markdown.one_line(memory.title))
-            state = "" if memory.state == "current" else f" ({memory.state})"
-            index.write(f"- [{label}]({name}){state}\n")
-            written += 1
+        index.write(listing.HEADER)
+        for page in memories.every(store):
+            outgoing = links.outgoing(store, list(page))
+            targets = mirror.named(store, {link.target for some in outgoing.values() for link in some})
+            stems = {id: markdown.slug(to_memory(row)) for id, row in targets.items()}
+            for ordinal, memory in page.items():
+                name = f"{memory.about}/{markdown.slug(memory)}.md"
+                (folder / memory.about).mkdir(exist_ok=True)
+                with _create(folder / name) as file:
+                    file.write(markdown.render(memory, wikilinks.written(outgoing.get(ordinal, []), stems)))
+                index.write(listing.line(memory, name))
+                written += 1
     return written
 
 

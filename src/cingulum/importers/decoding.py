@@ -1,14 +1,14 @@
 """Turns a file's bytes into text: compression, byte-order marks, code pages and line endings."""
 
-import codecs
 import gzip
 import io
-import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any, TextIO
 
 import zstandard
 
+from cingulum.errors import InvalidInput
+from cingulum.files import encodings
 from cingulum.importers.limits import (
     EXPANDS_TOO_FAR,
     MAX_RECORD_CHARACTERS,
@@ -17,41 +17,6 @@ from cingulum.importers.limits import (
     Unrecognised,
     expands_too_far,
 )
-
-_SAMPLE_BYTES = 65_536
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_CODE_PAGES = [
-    "cp1250",
-    "cp1251",
-    "cp1252",
-    "cp1253",
-    "cp1254",
-    "cp1255",
-    "cp1256",
-    "cp932",
-    "gb18030",
-    "cp949",
-    "big5",
-]
-# What other code pages look like when read as Western: runs of accents, or symbols inside words.
-_NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\x00-\x7f]{6}|[^\W\d][³¹¿¾¥£¯\ufffd][^\W\d]")
-_CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_STRAY_BYTES = "cingulum-stray-bytes"
-
-
-def _read_as_western(error: UnicodeError) -> tuple[str, int]:
-    """Files that several programs have added to hold a few Windows characters among their UTF-8."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_STRAY_BYTES, _read_as_western)
 
 
 class _Metered(io.RawIOBase):
@@ -80,11 +45,16 @@ def decode(file: IO[bytes], on_read: Callable[[int], None]) -> TextIO:
         if expands_too_far(stored.passed, expanded):
             raise BadFile(EXPANDS_TOO_FAR)
 
-    stream = io.BufferedReader(stored, _SAMPLE_BYTES)
+    stream = io.BufferedReader(stored, encodings.SAMPLE_BYTES)
     if expand := _decompressor(stream):
-        stream = io.BufferedReader(_Metered(expand, check_expansion), _SAMPLE_BYTES)
-    encoding = _encoding(stream.peek(_SAMPLE_BYTES))
-    return io.TextIOWrapper(stream, encoding, _STRAY_BYTES if encoding.startswith("utf-8") else "replace")
+        stream = io.BufferedReader(_Metered(expand, check_expansion), encodings.SAMPLE_BYTES)
+    try:
+        encoding = encodings.detect(stream.peek(encodings.SAMPLE_BYTES))
+    except encodings.Binary as error:
+        raise Unrecognised(str(error)) from None
+    except InvalidInput as error:
+        raise BadFile(str(error)) from None
+    return io.TextIOWrapper(stream, encoding, encodings.on_error(encoding))
 
 
 def lines(text: TextIO) -> Iterator[str]:
@@ -103,32 +73,3 @@ def _decompressor(stream: "io.BufferedReader[_Metered]") -> Callable[[int], byte
     if magic.startswith(b"PK\3\4"):
         raise BadFile("is a zip inside another file; unpack the outer one first")
     return None
-
-
-def _encoding(sample: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if sample.startswith(mark):
-            return encoding
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > max(len(sample) / 8, 10 * min(even, odd)):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    # A crash can leave a run of zeros in a transcript, so only zeros at the very start mean binary.
-    if b"\0" in sample[:16] or sample.startswith(b"%PDF") or len(_CONTROL_BYTES.findall(sample)) > len(sample) / 20:
-        raise Unrecognised("is a binary file, not text")
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
-    invalid = text.count("\ufffd") - sample.count("\ufffd".encode())
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return "utf-8" if invalid <= beyond_ascii / 2 else _code_page(sample)
-
-
-def _code_page(sample: bytes) -> str:
-    # Statistics are unreliable on a few accents, and Western text is by far the likeliest.
-    if not _NOT_WESTERN.search(sample.decode("cp1252", "replace")):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    whole_lines = sample.rpartition(b"\n")[0] if len(sample) == _SAMPLE_BYTES else b""
-    best = from_bytes(whole_lines or sample, cp_isolation=_CODE_PAGES).best()
-    if best is None:
-        raise BadFile("is in an unknown character encoding; save it as UTF-8")
-    return best.encoding

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from cingulum.records import About, Kind, Memory, Problem, State, Turn
+from cingulum.records import About, Kind, Link, Memory, Problem, State, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,5 +61,13 @@ class Alias:
     scope: str
 
 
+@dataclass(frozen=True, slots=True)
+class Links:
+    """From Cingulum's own export: the links of the memory that came just before."""
+
+    source: str
+    links: tuple[Link, ...]
+
+
 # A Memory is one of Cingulum's own, from an export, with its id and dates.
-Item = Alias | Conversation | Said | Note | Memory | Problem
+Item = Alias | Conversation | Said | Note | Memory | Links | Problem

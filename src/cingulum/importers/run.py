@@ -1,38 +1,40 @@
 """Take what the readers yield through the write gate, in short transactions that can be repeated safely."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from itertools import groupby
 
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
-from cingulum.importers.items import Alias, Conversation, Item, Note, Place, Said
+from cingulum.files.arrivals import cleaned
+from cingulum.importers.items import Alias, Conversation, Item, Links, Note, Place, Said
 from cingulum.importers.sources import Source
-from cingulum.index.index import Index
-from cingulum.intake import gate, projects, remember
-from cingulum.records import MAX_TITLE_CHARACTERS, Imported, Memory, Problem, Progress
-from cingulum.store import catalogue, shelf
-from cingulum.store.rows import digest
-from cingulum.store.store import Store
-from cingulum.store.write import Operation, Write
+from cingulum.intake import gate, linking, projects, remember, stale
+from cingulum.intake.desk import Desk
+from cingulum.intake.keeper import Keeper
+from cingulum.records import MAX_TITLE_CHARACTERS, Link, Memory, Problem, Progress
+from cingulum.reports import Imported
+from cingulum.store import catalogue, due, memories, shelf
+from cingulum.store.rows import batches, digest
+from cingulum.store.write import Write
 
 # Whichever comes first ends a transaction, which bounds both memory and the wait of other writers.
 BATCH_ITEMS = 500
 BATCH_CHARACTERS = 4_000_000
 MAX_LISTED_PROBLEMS = 1000
+# Enough for some thousands of memories. Sleep does the rest.
+COMPARE_SECONDS = 10.0
 
 
 class Importer:
     """`scope` overrides every project. `trust` keeps the verified marks of an exported brain."""
 
-    def __init__(
-        self, store: Store, index: Index, actor: str, clock: Callable[[], datetime], scope: str | None, trust: bool
-    ) -> None:
-        self._store = store
-        self._index = index
-        self._operation = Operation("import", actor)
-        self._clock = clock
+    def __init__(self, desk: Desk, keeper: Keeper, scope: str | None, trust: bool) -> None:
+        self._desk = desk
+        self._keeper = keeper
+        self._store = desk.store
+        self._operation = desk.operation("import")
+        self._clock = desk.clock
         self._scope = None if scope is None else remember.scope_to_write(scope)
         self._trust = trust
         self._report = Imported()
@@ -41,6 +43,8 @@ class Importer:
         self._titles: dict[str, str] = {}
         self._turns: list[tuple[Conversation, shelf.Arriving, int]] = []
         self._memories: list[tuple[Memory, str | None, int]] = []
+        self._links: dict[str, Sequence[Link]] = {}
+        self._added: set[str] = set()
         self._finished: list[str] = []
         self._characters = 0
 
@@ -64,8 +68,17 @@ class Importer:
             done += source.size
             progress("Reading", done, total)
         self._flush()
+        self._restore_links()
         self._report.sessions = len(self._sessions)
         return self._report
+
+    def finish(self) -> None:
+        """Once the vectors are made, the new memories can be compared with the others."""
+        if self._report.memories:
+            self._keeper.compare(self._operation, COMPARE_SECONDS)
+            if waiting := due.uncompared_count(self._store.seen_from(scopes.EVERY)):
+                self._report.hints.append(f"`cingulum sleep` will look for changes of mind in {waiting:,} more.")
+        self._desk.tell_followers()
 
     def _take(self, item: Item, source: Source) -> None:
         try:
@@ -77,6 +90,8 @@ class Importer:
                 self._take_title(item)
             elif isinstance(item, Said):
                 self._take_turn(item)
+            elif isinstance(item, Links):
+                self._links[item.source] = item.links
             else:
                 self._take_memory(item)
         except InvalidInput as error:
@@ -103,7 +118,9 @@ class Importer:
         gate.name(said.conversation.id, "a session's id")
         scope = self._scope_of(said.conversation.place) or scopes.GLOBAL
         self._take_title(said.conversation)
-        self._turns.append((said.conversation, shelf.Arriving(turn, scope, said.id, said.state), len(cleaner.redacted)))
+        # A turn is outdated only for as long as a memory is, so that is worked out anew.
+        arriving = shelf.Arriving(turn, scope, said.id, "current" if said.state == "outdated" else said.state)
+        self._turns.append((said.conversation, arriving, len(cleaner.redacted)))
         self._characters += len(turn.text) + len(turn.thinking)
         self._characters += sum(len(call.input) for call in turn.tool_calls)
         self._characters += sum(len(result.output) for result in turn.tool_results)
@@ -131,8 +148,16 @@ class Importer:
         else:
             standing = "unreviewed" if item.standing == "verified" and not self._trust else item.standing
             memory = replace(
-                item, title=memory.title, body=memory.body, scope=memory.scope, standing=standing, version=1
+                cleaned(item, cleaner),
+                title=memory.title,
+                body=memory.body,
+                scope=memory.scope,
+                standing=standing,
+                version=1,
+                pinned=item.pinned and standing == "verified",
             )
+        if memory.standing != "verified":
+            memory = self._keeper.screened(memory)
         # A note was redacted before it was cut up, so its secrets are counted by their marks.
         secrets = (memory.body or memory.title).count("[redacted:") if key else 0
         self._memories.append((memory, key, max(secrets, len(cleaner.redacted))))
@@ -149,12 +174,15 @@ class Importer:
         return self._scopes.get(place)
 
     def _flush(self) -> None:
-        with self._store.write(self._operation, self._clock()) as write:
-            self._write_turns(write)
+        with self._desk.writing(self._operation, bulk=True) as write:
             for memory, key, redacted in self._memories:
                 added = remember.admit_imported(write, memory, key)
                 self._report.memories += added
+                if added and key is None:
+                    self._added.add(memory.id)
+                self._report.quarantined += added and memory.standing == "quarantined"
                 self._count(added, memory.scope, redacted)
+            self._write_turns(write)
             for session, title in self._titles.items():
                 title = gate.Gate().clean(title, "a title")[:MAX_TITLE_CHARACTERS]
                 shelf.set_title(write, gate.name(session, "a session's id"), title)
@@ -162,9 +190,17 @@ class Importer:
                 catalogue.mark_imported(write, mark)
         self._report.operation = self._report.operation or write.operation_id
         self._turns, self._memories, self._titles, self._finished, self._characters = [], [], {}, [], 0
-        self._index.follow(write.changed, bulk=True)
+
+    def _restore_links(self) -> None:
+        """Last, when their targets have arrived. A memory that the brain had already keeps the links that it has."""
+        for some in batches([id for id in self._links if id in self._added], BATCH_ITEMS):
+            with self._desk.writing(self._operation, bulk=True) as write:
+                for id in some:
+                    if source := memories.with_id(write, id):
+                        linking.restore(write, source, self._links[id])
 
     def _write_turns(self, write: Write) -> None:
+        before = len(write.changed)
         for (session, source), group in groupby(self._turns, lambda each: (each[0].id, each[0].source)):
             waiting = list(group)
             placed = shelf.append(write, gate.name(session, "a session's id"), [each[1] for each in waiting], source)
@@ -173,6 +209,8 @@ class Importer:
                 self._count(added, arriving.scope, redacted)
                 if added:
                     self._sessions.add(session)
+        earliest = min((each.turn.at or write.now for _, each, _ in self._turns), default=write.now)
+        stale.mark_new_turns(write, write.changed[before:], earliest)
 
     def _count(self, added: bool, scope: str, redacted: int) -> None:
         if not added:

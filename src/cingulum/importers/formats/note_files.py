@@ -9,9 +9,9 @@ from itertools import chain, groupby, islice
 from typing import Any
 
 from cingulum.errors import InvalidInput
-from cingulum.files import markdown
+from cingulum.files import front_matter, markdown
 from cingulum.importers.decoding import lines
-from cingulum.importers.items import Item, Note, Place
+from cingulum.importers.items import Item, Links, Note, Place
 from cingulum.importers.json_records import json_records
 from cingulum.importers.limits import BadFile, BadRecord, Unrecognised
 from cingulum.importers.notes import split_notes, state
@@ -39,15 +39,21 @@ def read_notes(reading: Reading) -> Iterator[Item]:
     with reading.text() as text:
         rest = lines(text)
         opening = text.read(_OPENING_CHARACTERS) + next(rest, "")
-        fields, body = markdown.split_front_matter(opening)
+        fields, body = front_matter.split_leniently(opening)
         try:
             if markdown.is_memory(fields):
-                yield markdown.parse(opening)
+                yield from _own(markdown.read(opening))
             else:
                 first_line = opening.count("\n") - body.count("\n") + 1
                 yield from _notes(reading, fields | as_dict(fields.get("metadata")), body, rest, first_line)
         except (InvalidInput, BadRecord) as error:
             yield reading.problem(1, str(error))
+
+
+def _own(sheet: markdown.Sheet) -> Iterator[Item]:
+    yield (memory := sheet.memory())
+    if links := tuple(entry.to(entry.id) for entry in sheet.entries if entry.id):
+        yield Links(memory.id, links)
 
 
 def _notes(reading: Reading, fields: Mapping[str, Any], body: str, rest: Iterator[str], line: int) -> Iterator[Item]:
