@@ -69,6 +69,12 @@ def test_when_unsure_both_stand_and_the_newer_leads(brain, unsure):
     assert [(hit.id, hit.newer) for hit in brain.recall("Ghent").hits] == [(old.id, None)]
 
 
+def test_news_of_what_happened_leads_the_state_that_it_ends_and_no_other(brain):
+    state, lasting = brain.remember("Uncle Joris is in hospital"), brain.remember("The tax service is written in Go")
+    assert [each.id for each in brain.remember("Uncle Joris was discharged and is resting at home").similar] == [state.id]
+    assert lasting.id not in [each.id for each in brain.remember("We fixed a rounding bug in the tax service").similar]
+
+
 def test_the_caller_settles_a_doubt_either_way(brain, unsure):
     old, new = unsure
     assert brain.remember("I live in Tallinn", replaces=old.id).id == new.id

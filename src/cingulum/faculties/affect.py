@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.cognition.faculty import Faculty
-from cingulum.models import tone
+from cingulum.models.tone import EMBEDDER, read
 from cingulum.reports import Tone
 
 
@@ -13,4 +13,4 @@ class Affect(Faculty):
 
     def feel(self, vectors: NDArray[np.float32], embedder: str) -> list[Tone] | None:
         # The head knows one embedder's vectors.
-        return [Tone(*reading) for reading in tone.read(vectors)] if embedder == tone.EMBEDDER else None
+        return [Tone(*reading) for reading in read(vectors)] if embedder == EMBEDDER else None

@@ -11,7 +11,7 @@ from sqlalchemy import Row
 from cingulum.cognition import scopes
 from cingulum.cognition.faculty import Arrival
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.intake import changes, duplicates, gate, linking, people, remember, rewordings, stale
+from cingulum.intake import changes, duplicates, gate, linking, people, remember, second_opinion, stale
 from cingulum.intake.advice import advise
 from cingulum.intake.changes import Consequences
 from cingulum.intake.desk import Desk
@@ -42,7 +42,7 @@ class Keeper:
         if near is not None and not arrival.findings:
             unattended = memory.origin in ("extractor", "dream")
             arrival = arrival._replace(
-                rewordings=0 if memory.origin == "person" else rewordings.count(memory, near, self.entailer),
+                rewordings=0 if memory.origin == "person" else second_opinion.rewordings(memory, near, self.entailer),
                 written_today=due.written_since(
                     self._desk.store.seen_from(scopes.EVERY), memory.origin, memory.written_at - DAY
                 )
@@ -66,12 +66,10 @@ class Keeper:
     ) -> Saved:
         """Store a draft, unless the brain has it. `replaces` and the links' targets are ids in full."""
         home = self._desk.store.scope
-        (survey,) = self._neighbours.survey(
-            [Subject(memory, home if memory.scope in scopes.lineage(home) else memory.scope)]
-        )
+        (survey,) = self._survey([Subject(memory, home if memory.scope in scopes.lineage(home) else memory.scope)])
         # A caller who links it to another memory has said that the two are not one.
         distinct = {replaces, *(link.target for link in links)}
-        survey = survey._replace(near=rewordings.recognised(memory, survey.near, distinct, self.entailer))
+        survey = survey._replace(near=second_opinion.with_rewordings(memory, survey.near, distinct, self.entailer))
         drafted, memory = memory, self.screened(memory, survey.near)
         done = Consequences()
         with self._desk.writing(operation, memory.written_at) as write:
@@ -92,6 +90,12 @@ class Keeper:
                 stale.mark_old_turns(self._desk, write, done.retired)
         outcome: Outcome = "duplicate" if twin else "quarantined" if row.standing == "quarantined" else "stored"
         return _saved(row, outcome, write, done, advise(drafted.title, drafted.body))
+
+    def _survey(self, subjects: Sequence[Subject]) -> list[Survey]:
+        return [
+            survey._replace(near=second_opinion.with_news(subject.memory, survey.near, self.entailer))
+            for subject, survey in zip(subjects, self._neighbours.survey(subjects), strict=True)
+        ]
 
     def _tie(
         self, write: Write, row: Row[Any], said: Memory, old: Row[Any] | None, links: Sequence[Link], done: Consequences
@@ -125,7 +129,7 @@ class Keeper:
             )
             edited = self.screened(edited if keeps_waiting else replace(edited, **vouched))
             if seen.state == "current":
-                (survey,) = self._neighbours.survey([Subject(edited, edited.scope)])
+                (survey,) = self._survey([Subject(edited, edited.scope)])
                 survey = survey._replace(near=[each for each in survey.near if each.ordinal != seen.ordinal])
             else:
                 edited = replace(edited, reason=seen.reason)
@@ -159,7 +163,7 @@ class Keeper:
 
     def compare_these(self, rows: Sequence[Row[Any]], operation: Operation, now: datetime | None = None) -> bool:
         """False if the index or the model is not ready."""
-        surveys = self._neighbours.survey([Subject(to_memory(row), row.scope, row.ordinal) for row in rows])
+        surveys = self._survey([Subject(to_memory(row), row.scope, row.ordinal) for row in rows])
         if not all(survey.whole for survey in surveys):
             return False
         with self._desk.writing(operation, now, bulk=True) as write:

@@ -159,16 +159,20 @@ class Neighbours:
                 found.setdefault(ordinal, cosine)
 
 
+def may_change(older: Memory, newer: Memory) -> bool:
+    """What happened or failed stays so."""
+    return older.kind != "event" and "scar" not in (older.kind, newer.kind)
+
+
 def _judged(subject: Subject, ordinal: int, other: Memory, cosine: float | None) -> Near:
     memory = subject.memory
     is_later = (other.at, ordinal) > (memory.at, subject.ordinal or ordinal + 1)
     older, newer = (memory, other) if is_later else (other, memory)
     relation = claims.compare(older.title, newer.title, cosine)
     if relation in ("replaces", "may_replace"):
-        # What happened or failed stays so, and a procedure changes by being demonstrated.
-        if older.kind == "event" or "scar" in (older.kind, newer.kind):
+        if not may_change(older, newer):
             relation = "unrelated"
-        # Notes that were imported with one date are in no known order.
+        # A procedure changes by being demonstrated, and notes imported with one date are in no known order.
         elif older.kind == "procedure" or older.scope != newer.scope or (subject.ordinal and older.at == newer.at):
             relation = "may_replace"
     return Near(ordinal, other, cosine, relation, is_later)

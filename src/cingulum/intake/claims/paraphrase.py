@@ -65,9 +65,29 @@ def _bar(a: Claim, b: Claim) -> float | None:
     if not (a.verb.base or b.verb.base) or _differ_in_detail(a, b):
         return None
     alike = a.verb.base and b.verb.base and _manner(a) == _manner(b) and _moods_agree(a, b)
-    if alike and _keeps(a, b) and _keeps(b, a) and _roles_agree(a, b):
-        return SURELY_ENTAILED if _swaps_one_thing(a, b) else ENTAILED
+    if alike and _keeps(a, b) and _keeps(b, a):
+        if _roles_agree(a, b):
+            return SURELY_ENTAILED if _swaps_one_thing(a, b) else ENTAILED
+        if _recast(a, b):
+            return SURELY_ENTAILED
     return SURELY_ENTAILED if _rearranged(a, b) else None
+
+
+def _recast(a: Claim, b: Claim) -> bool:
+    """One short clause, built another way round another verb or voice, with no two names to mix up."""
+    plain = all(_JOINING.isdisjoint(word.text for word in each.words) for each in (a, b))
+    short = max(len(_sequence(each)) for each in (a, b)) <= MAX_REORDERED_WORDS
+    names = max(
+        sum(word.kind in ("name", "code") or word.written.istitle() for word in each.words if word.kind != "small")
+        for each in (a, b)
+    )
+    rebuilt = [word.text for word in a.words if word.kind == "small" and word.text not in grammar.ARTICLES] != [
+        word.text for word in b.words if word.kind == "small" and word.text not in grammar.ARTICLES
+    ]
+    by_us = a.verb.passive != b.verb.passive and "we" in (a.person, b.person)
+    ways = _directions(a.words), _directions(b.words)
+    turned_round = any(ways[0][key] != ways[1][key] for key in ways[0].keys() & ways[1].keys())
+    return plain and short and names < 2 and rebuilt and not turned_round and (by_us or not same_verb(a, b))
 
 
 def _rearranged(a: Claim, b: Claim) -> bool:
@@ -108,7 +128,7 @@ def _one_move(first: list[str], second: list[str]) -> bool:
 
 def _manner(claim: Claim) -> tuple[object, ...]:
     denials = claim.verb.negated + sum(word.text in grammar.NEGATIONS for word in claim.words)
-    limits = {word.text for word in claim.written} & _LIMITING
+    limits = {word.text for word in claim.written + claim.words} & _LIMITING
     figures = sorted(word.key for word in claim.words if word.kind in VALUES)
     tense = "past" if claim.verb.tense == "perfect" else claim.verb.tense
     return denials, limits, figures, tense, claim.asks, keys(claim.rejected)

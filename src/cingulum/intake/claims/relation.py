@@ -5,7 +5,7 @@ from typing import Literal
 from cingulum.intake.claims.reading import read
 from cingulum.intake.claims.replacement import replaces
 from cingulum.intake.claims.sameness import same
-from cingulum.intake.claims.suspicion import may_replace
+from cingulum.intake.claims.suspicion import may_replace, reports_on
 
 Relation = Literal["same", "replaces", "may_replace", "unrelated"]
 
@@ -18,3 +18,8 @@ def compare(older: str, newer: str, cosine: float | None) -> Relation:
     if replaces(old, new):
         return "replaces"
     return "may_replace" if may_replace(old, new, cosine) else "unrelated"
+
+
+def may_be_news(older: str, newer: str) -> bool:
+    """Whether a pair that `compare` finds unrelated is worth asking the entailment model about."""
+    return reports_on(read(older), read(newer))

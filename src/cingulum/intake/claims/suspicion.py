@@ -57,6 +57,17 @@ def may_replace(old: Claim, new: Claim, cosine: float | None) -> bool:
     return cosine is not None and _news_of_it(old, new, cosine)
 
 
+def reports_on(old: Claim, new: Claim) -> bool:
+    """A lasting state, and then any telling of something past. It is too weak a sign to act on alone."""
+    if not old.verb.base or old.happened or old.asks or new.asks or new.adds:
+        return False
+    fresh = [word.text for word in new.written if word.text not in {each.text for each in old.written}]
+    forms = [word for word in fresh if word.endswith("ed") or grammar.VERB_FORMS.get(word, ("", ""))[1] == "ed"]
+    in_the_present = new.verb.passive and new.verb.tense == "present" and len(forms) < 2 and len(new.rest) < 4
+    told = new.happened or not {"was", "were", "had"}.isdisjoint(fresh) or (bool(forms) and not in_the_present)
+    return told and not (same_verb(old, new) and old.verb.base != "be")
+
+
 def _news_of_it(old: Claim, new: Claim, cosine: float) -> bool:
     """A lasting state, and then word of something that happened to much the same thing."""
     news = new.happened or new.verb.tense == "perfect" or bool(old.values and new.values)

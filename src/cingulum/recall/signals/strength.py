@@ -8,7 +8,7 @@ from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 from cingulum.recall.signals.fit import of_wanted_kind
 
-SET = {"left": 3.0, "record": 2.0}
+SET = {"left": 2.5, "record": 2.0}
 
 # A fact that has lain unused for a month. Counting from here keeps memories level with turns.
 ORDINARY = 0.7

@@ -1,4 +1,4 @@
-"""Ask the entailment model about the few neighbours that rules cannot tell from a rewording."""
+"""Ask the entailment model about the few neighbours that rules cannot judge."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -7,19 +7,20 @@ from statistics import median
 from cingulum.cognition.entities import entities, identifiers
 from cingulum.errors import ModelUnavailable
 from cingulum.intake import claims
-from cingulum.intake.neighbours import Near
+from cingulum.intake.neighbours import Near, may_change
 from cingulum.models.entailment import Entailer
 from cingulum.records import Memory
 
 # A refusal keeps nothing of the new wording, so it asks for more likeness than a merge in sleep, which can be undone.
 REFUSING_COSINE = 0.82
 MOST_ASKED = 2
+NEWS_COSINE, CONTRADICTED = 0.5, 0.9
 # Fewer neighbours than this cannot be a flood, and are not worth the model's time.
 FLOOD_SUSPECTS, FLOOD_COSINE, FLOOD_ENTAILED = 3, 0.75, 0.9
 FLOOD_WITHIN = timedelta(days=1)
 
 
-def recognised(
+def with_rewordings(
     memory: Memory, near: Sequence[Near], distinct: Collection[str | None], entailer: Entailer
 ) -> list[Near]:
     """The neighbours again, with "same" for those that the model finds to be. Without it, sleep merges them later."""
@@ -41,7 +42,25 @@ def recognised(
     return [each._replace(relation="same") if each.ordinal in same else each for each in near]
 
 
-def count(memory: Memory, near: Sequence[Near], entailer: Entailer) -> int:
+def with_news(memory: Memory, near: Sequence[Near], entailer: Entailer) -> list[Near]:
+    """The neighbours again, with "may_replace" for a state that a report of something past contradicts."""
+    if any(each.relation != "unrelated" for each in near[:1]):
+        return list(near)
+    pairs = {
+        each.ordinal: (older.title, newer.title)
+        for each in near[:MOST_ASKED]
+        for older, newer in [(memory, each.memory) if each.is_later else (each.memory, memory)]
+        if each.relation == "unrelated" and (each.cosine or 0) >= NEWS_COSINE and may_change(older, newer)
+        if claims.may_be_news(older.title, newer.title)
+    }
+    try:
+        news = {at for at, pair in pairs.items() if max(entailer.contradicts([pair, (pair[1], pair[0])])) >= CONTRADICTED}
+    except ModelUnavailable:
+        return list(near)
+    return [each._replace(relation="may_replace") if each.ordinal in news else each for each in near]
+
+
+def rewordings(memory: Memory, near: Sequence[Near], entailer: Entailer) -> int:
     """How many memories of the past day say what this one does. Facts of one pattern look alike too, and count 0."""
     suspects = [
         each.memory.title
