@@ -21,8 +21,7 @@ SCOPES = 10
 IMPORTS = "imports.json"
 SESSION_TURNS = 40
 START, SPAN = datetime(2022, 1, 1, tzinfo=UTC), timedelta(days=1000)
-# No sentence holds it, so an item can be taken apart again.
-JOINT = "  "
+JOINT = " "
 
 
 @cache
@@ -72,10 +71,12 @@ class MixingEmbedder:
         self._vectors = dict(zip(sentences, self._real.embed(sentences), strict=True))
 
     def embed(self, texts, *, query=False):
-        def vector(part):
-            return self._vectors[part] if part in self._vectors else self._real.embed([part])[0]
+        return np.stack([self._mixed(text) for text in texts])
 
-        return np.stack([sum(map(vector, text.split(JOINT))) for text in texts])
+    def _mixed(self, text: str) -> np.ndarray:
+        cuts = (at for at, letter in enumerate(text) if letter == " " and text[:at] in self._vectors)
+        parts = next(((text[:at], text[at:].strip()) for at in cuts if text[at:].strip() in self._vectors), None)
+        return self._vectors[parts[0]] + self._vectors[parts[1]] if parts else self._real.embed([text])[0]
 
 
 def brain(data: Path, size: int) -> Path:
@@ -90,4 +91,22 @@ def brain(data: Path, size: int) -> Path:
                 operations.append(opened.import_from(chat, scope=f"project-{number}").operation)
                 chat.unlink()
         (folder / IMPORTS).write_text(json.dumps(operations))
+    return folder
+
+
+def kept_brain(data: Path, size: int) -> Path:
+    """The folder of a brain of this many memories with their files, built once. One in twenty is a lapsed status."""
+    folder = CACHE / "kept" / str(size)
+    if not (folder / IMPORTS).exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        with (folder / "notes.jsonl").open("w", encoding="utf-8") as file:
+            for number, text in enumerate(texts(data, size, 50)):
+                status = f"Runner {number} is offline" if number % 20 == 0 else None
+                at = (START + SPAN * number / size).isoformat()
+                file.write(json.dumps({"id": f"n{number}", "memory": status or text, "created_at": at}) + "\n")
+        with cingulum.open(folder, embedder=MixingEmbedder(data)) as opened:
+            operation = opened.import_from(folder / "notes.jsonl").operation
+        (folder / "notes.jsonl").unlink()
+        (folder / IMPORTS).write_text(json.dumps([operation]))
     return folder

@@ -29,6 +29,7 @@ QUERIES = 300
 WARM_UP = 20
 WRITES_A_SECOND = 20
 COLD_RUNS = 9
+SLEEPING_MEMORIES = 100_000
 IMPORTED_ITEMS = 10_000
 EMBEDDER = OnnxEmbedder(EmbedderSettings().model)
 # A new process, so that its memory is its own.
@@ -148,9 +149,37 @@ def writes(data: Path, sizes: list[int]) -> None:
         print(f"remember at {size:,} items: median {median(times):.1f} ms, mean {np.mean(times):.1f} ms")
 
 
+def _timed_writes(folder: Path, lines: list[str], started, stop, waits) -> None:
+    with cingulum.open(folder, scope="writer") as brain:
+        brain.remember(lines.pop())
+        started.set()
+        while lines and not stop.wait(1 / WRITES_A_SECOND):
+            waits.put(timed(brain.remember, [lines.pop()])[0])
+
+
+def sleep(data: Path) -> None:
+    """A first night, with most memories not yet compared, beside a process that keeps writing."""
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        folder = shutil.copytree(corpus.kept_brain(data, SLEEPING_MEMORIES), Path(scratch, "brain"))
+        started, stop, waits = SPAWN.Event(), SPAWN.Event(), SPAWN.SimpleQueue()
+        lines = list(corpus.texts(data, 1500, 97))
+        writer = SPAWN.Process(target=_timed_writes, args=(folder, lines, started, stop, waits))
+        with cingulum.open(folder, embedder=EMBEDDER) as brain:
+            writer.start()
+            started.wait(60)
+            began, night = time.perf_counter(), brain.sleep()
+            seconds = time.perf_counter() - began
+            stop.set()
+        writer.join()
+    times = [waits.get() for _ in iter(waits.empty, True)]
+    did = f"compared {night.compared:,}, merged {len(night.merged):,}, expired {len(night.expired):,}"
+    print(f"Sleep on {SLEEPING_MEMORIES:,} memories: {seconds:.1f} s; {did}. {' '.join(night.left)}")
+    print(f"{len(times)} writes beside it: median {median(times):.0f} ms, longest {max(times):.0f} ms")
+
+
 def main() -> None:
     parser = arguments(__doc__)
-    parts = ["recall", "memory", "cold", "writes"]
+    parts = ["recall", "memory", "cold", "writes", "sleep"]
     parser.add_argument("--sizes", nargs="+", type=int, default=[100_000, 1_000_000])
     parser.add_argument("--parts", nargs="+", default=parts, choices=parts)
     chosen = parser.parse_args()
@@ -165,6 +194,8 @@ def main() -> None:
         cold(chosen.data, chosen.sizes)
     if "writes" in chosen.parts:
         writes(chosen.data, chosen.sizes)
+    if "sleep" in chosen.parts:
+        sleep(chosen.data)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 import re
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
 
 from cingulum.cli import app
 from cingulum.recall.ranker import SIGNALS
-from cingulum.settings import EmbedderSettings, RecallSettings
+from cingulum.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
@@ -25,5 +25,5 @@ def test_the_python_example_runs(name):
 def test_every_command_setting_and_signal_is_documented():
     assert all(f"| `{name}" in page("docs/terminal.md") for name in app.commands)
     assert all(f"| `{name}`" in page("docs/recall.md") for name in SIGNALS)
-    for section, kind in (("embedder", EmbedderSettings), ("recall", RecallSettings)):
-        assert all(f"`{section}.{each.name}`" in page("docs/settings.md") for each in fields(kind))
+    for section in (each for each in fields(Settings) if is_dataclass(each.type)):
+        assert all(f"`{section.name}.{each.name}`" in page("docs/settings.md") for each in fields(section.type))

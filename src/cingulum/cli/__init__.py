@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from cingulum.cli import daily, review, tending, transfer, upkeep
+from cingulum.cli import daily, files, review, tending, transfer, upkeep
 from cingulum.cli.common import brain_option, complain
 from cingulum.errors import Error
 
@@ -14,7 +14,14 @@ INTERRUPTED = 130
 
 
 @click.group(
-    commands=[*daily.COMMANDS, *review.COMMANDS, *tending.COMMANDS, *transfer.COMMANDS, *upkeep.COMMANDS],
+    commands=[
+        *daily.COMMANDS,
+        *files.COMMANDS,
+        *review.COMMANDS,
+        *tending.COMMANDS,
+        *transfer.COMMANDS,
+        *upkeep.COMMANDS,
+    ],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

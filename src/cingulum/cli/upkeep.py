@@ -28,7 +28,7 @@ Conversations that you import are kept word for word, except for secrets, and st
 @brain_option
 @json_option
 def init(brain: str | None, as_json: bool) -> None:
-    """Create the brain and fetch its model. Other commands do so too when they need to."""
+    """Create the brain and fetch its embedder. Other commands do so too when they need to."""
     with open_brain(brain) as opened:
         config = opened.path / CONFIG_FILE
         if not config.exists():
