@@ -32,7 +32,7 @@ class Case:
 
     def __init__(self, name, question, models, brain, tags, way):
         request = Request(question.text, Sight(""), question.now or datetime.now(UTC))
-        self.name, self.question, self.models, self.way, self.store = name, question, models, way, brain._store
+        self.name, self.question, self.models, self.way, self.store = name, question, models, way, brain._desk.store
         self.pool = brain._recaller.pool(request, EMBEDDER if way == "fast" else None)
         self._tags = tags
 
