@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from cingulum.brain import Brain, open
     from cingulum.records import (
         Embedder,
+        Evidence,
         Found,
         Hit,
         Link,
@@ -25,6 +26,7 @@ __all__ = [
     "Brain",
     "Embedder",
     "Error",
+    "Evidence",
     "Found",
     "Hit",
     "InvalidInput",

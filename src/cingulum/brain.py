@@ -22,6 +22,7 @@ from cingulum.files.live import Files
 from cingulum.index.index import Index
 from cingulum.index.sight import Sight
 from cingulum.intake import erasing, feedback, gate, linking, projects, remember, shelving
+from cingulum.intake.capture import Capture
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.people import Entities
@@ -154,6 +155,7 @@ class Brain:
         self.review = Review(self._desk, self._keeper)
         self.working = Working(self._desk, self._keeper)
         self.entities = Entities(self._desk)
+        self.capture = Capture(self._desk)
         self.core = Core(self._desk)
         self.files = Files(self._desk, self._keeper)
 
@@ -302,6 +304,10 @@ class Brain:
         """A memory's confidence, strength and links."""
         desk = self._current()
         return profile.of(desk.store, desk.memory(id), desk.clock())
+
+    def scope_of(self, folder: Location) -> str:
+        """The scope of the project that a folder is in."""
+        return projects.scope_of_folder(self._desk.store, gate.path(folder, "the project"), self._desk.clock())
 
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""

@@ -20,6 +20,8 @@ Within = Literal["all", "memories", "turns"]
 DateOrder = Literal["day-first", "month-first"]
 Effort = Literal["fast", "thorough"]
 Verdict = Literal["answer", "deliberate", "seek", "abstain"]
+FindingKind = Literal["claim", "number", "denial", "pattern", "conflict", "praise"]
+SessionOutcome = Literal["success", "partial", "workaround", "failure", "abandoned"]
 LinkType = Literal["supports", "contradicts", "causes", "requires", "replaces", "part_of", "mentions", "related"]
 # A caller stated it, the write gate found it, or it grew from use.
 LinkMaker = Literal["caller", "gate", "use"]
@@ -295,12 +297,50 @@ class Episode:
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence:
+    """One thing that the agent did, such as "pytest" or "edit src/app.py", and what came of it."""
+
+    action: str
+    output: str = ""
+    ok: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something that an audit found in a reply. `quote` is the sentence, and `message` says what is wrong or right."""
+
+    kind: FindingKind
+    quote: str
+    message: str
+    memory: str | None = None
+
+
+class Findings(list[Finding]):
+    """Faults first. In strict mode, `send_back` is what to tell the agent, once for each message of the user's."""
+
+    send_back: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Context:
+    """`text` goes into the prompt, and is empty if there is nothing to say. `hits` are what it quotes."""
+
+    text: str = ""
+    tokens: int = 0
+    hits: Sequence[Hit] = ()
+    degraded: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Tally:
-    """How often a signal or a faculty ran, had something to say, and changed the answer."""
+    """How often a part ran, had something to say, and changed the answer; how the agent took it; and its whole cost."""
 
     ran: int = 0
     fired: int = 0
     mattered: int = 0
+    obeyed: int = 0
+    ignored: int = 0
+    microseconds: int = 0
 
 
 @dataclass(frozen=True, slots=True)

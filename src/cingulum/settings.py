@@ -70,12 +70,38 @@ class SleepSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class PerceiveSettings:
+    budget: int = 400
+    # For identity and core knowledge. Clients cut a hook's text at about 2,500 tokens.
+    core_budget: int = 1900
+    memories: int = 4
+    # A model's voice drifts in a long conversation. With 0, it is never reminded.
+    voice_every: int = 25
+
+
+@dataclass(frozen=True, slots=True)
+class AuditSettings:
+    strict: bool = False
+    # Regular expressions, each with an optional " => what to tell the agent".
+    patterns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class HooksSettings:
+    # How long the resident process waits without a hook before it sleeps the brain and exits.
+    idle_seconds: float = 1800.0
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
     files: FilesSettings = field(default_factory=FilesSettings)
     lifecycle: LifecycleSettings = field(default_factory=LifecycleSettings)
     sleep: SleepSettings = field(default_factory=SleepSettings)
+    perceive: PerceiveSettings = field(default_factory=PerceiveSettings)
+    audit: AuditSettings = field(default_factory=AuditSettings)
+    hooks: HooksSettings = field(default_factory=HooksSettings)
     # Signals and faculties to do without.
     off: tuple[str, ...] = ()
 

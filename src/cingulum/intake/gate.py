@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from cingulum.cognition.fence import without_fenced
 from cingulum.errors import InvalidInput
 from cingulum.intake.redaction import redact
 from cingulum.records import MAX_BODY_BYTES, MAX_NAME_CHARACTERS, MAX_TITLE_CHARACTERS, ToolCall, ToolResult, Turn
@@ -124,12 +125,16 @@ class Gate:
             for call in _sequence_of(turn.tool_calls, ToolCall, "tool_calls")
         ]
         results = [
-            ToolResult(self.clean(each.output, "a tool result"), bool(each.ok), self.clean(each.call, "a call's id"))
+            ToolResult(
+                without_fenced(self.clean(each.output, "a tool result")),
+                bool(each.ok),
+                self.clean(each.call, "a call's id"),
+            )
             for each in _sequence_of(turn.tool_results, ToolResult, "tool_results")
         ]
         return Turn(
             speaker,
-            self.clean(turn.text, "a turn's text"),
+            without_fenced(self.clean(turn.text, "a turn's text")),
             None if turn.at is None else moment(turn.at, "a turn's time"),
             self.clean(turn.thinking, "a turn's thinking"),
             calls,

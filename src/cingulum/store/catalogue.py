@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func
 
-from cingulum.store.schema import aliases, faculty_states, imported_files, memories, turns
+from cingulum.store.schema import aliases, exclusions, faculty_states, imported_files, memories, turns
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
 
@@ -34,6 +34,15 @@ def was_imported(source: Store | Write, digest: str) -> bool:
 def mark_imported(write: Write, digest: str) -> None:
     if not was_imported(write, digest):
         write.insert(imported_files, [{"digest": digest, "at": write.now}])
+
+
+def excluded(source: Store | Write) -> set[tuple[str, str]]:
+    return {(row.what, row.name) for row in source.rows(source.select(exclusions))}
+
+
+def set_excluded(write: Write, what: str, name: str, is_excluded: bool) -> None:
+    write.run(write.delete(exclusions).where(exclusions.c.what == what, exclusions.c.name == name))
+    write.insert(exclusions, [{"what": what, "name": name}] * is_excluded)
 
 
 def faculty_state(source: Store | Write, faculty: str) -> dict[str, float]:

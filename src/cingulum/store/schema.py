@@ -207,4 +207,7 @@ faculty_states = _table("faculty_states", _key("faculty"), *_required(Text, "sta
 
 aliases = _table("aliases", _key("alias"), *_required(Text, "scope"))
 
+# A "scope" or a "session" that is not to be captured.
+exclusions = _table("exclusions", _key("what"), _key("name"))
+
 imported_files = _table("imported_files", _key("digest"), *_required(Instant, "at"))

@@ -26,6 +26,13 @@ def upgrade(op: Operations) -> None:
     )
     op.create_index("entities_by_identity", "entities", ["owner", "identity"], unique=False)
     op.create_table(
+        "exclusions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("what", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("owner", "what", "name"),
+    )
+    op.create_table(
         "faculty_states",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("faculty", sa.Text(), autoincrement=False, nullable=False),

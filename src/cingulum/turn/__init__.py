@@ -1,0 +1,1 @@
+"""The loop around one message, which hooks and chat share."""
