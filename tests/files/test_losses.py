@@ -158,3 +158,23 @@ def test_a_mark_that_awaits_trust_lapses_when_the_words_change(quiet, folder, tm
     with cingulum.open(tmp_path / "copy", embedder="off") as copy:
         change(file(copy, id), "is 80", "is 666")
         assert not copy.files.trust().trusted and copy.get(id).standing == "unreviewed"
+
+
+def test_a_link_to_a_memory_about_a_key_is_not_taken_for_a_secret(quiet, folder, tmp_path):
+    facts = ("The API key is rotated monthly", "Password: see the vault", "The secret token", "sk live key")
+    links = [cingulum.Link("supports", quiet.remember(title).id) for title in facts]
+    id = quiet.remember("Otters hold hands", links=links).id
+    shutil.copytree(folder / "memories", tmp_path / "copy/memories")
+    with cingulum.open(tmp_path / "copy", embedder="off") as copy:
+        assert not copy.files.problems() and len(links_of(copy, id)) == 4
+
+
+def test_a_large_brain_opens_without_a_scan_and_checks_its_hits(folder, monkeypatch):
+    monkeypatch.setattr("cingulum.files.sync.SMALL", 2)
+    with cingulum.open(embedder="off") as brain:
+        first, second, _ = (file(brain, id) for id in some(brain))
+    change(first, "cents", "mills")
+    change(second, "hands", "paws")
+    with cingulum.open(embedder="off") as brain:
+        assert brain.recall("money").hits[0].text.endswith("mills") and FACTS[1] in titles(brain)
+    assert "mills" in listed(brain) and "cents]" not in listed(brain)

@@ -43,6 +43,8 @@ def test_hand_edits_take_effect_within_two_seconds(running, folder):
     soon(lambda: (FACTS[1], "user") in on_record(folder))
     third.unlink()
     soon(lambda: len(on_record(folder)) == 3)
+    (folder / "memories/user").rename(folder / "memories/reference")
+    soon(lambda: (FACTS[1], "reference") in on_record(folder))
     assert not running.files.problems()
 
 
@@ -72,6 +74,7 @@ def test_the_folder_lives_in_git(folder, tmp_path):
         git(tmp_path, "clone", folder, "clone")
         with cingulum.open(tmp_path / "clone", embedder="off") as clone:
             assert titles(clone) == sorted(FACTS) and git(clone.path, "status", "--porcelain") == ""
+            assert len(clone.files.trust().trusted) == 3 and git(clone.path, "status", "--porcelain") == ""
             clone.edit(first, body="No floats")
             clone.forget(second)
             added = clone.remember("The port is 80", about="project").id

@@ -37,7 +37,7 @@ def is_note(path: str) -> bool:
 
 
 def is_skipped(path: str) -> bool:
-    return any(part.startswith(_SKIPPED) for part in path.split("/"))
+    return any(part.startswith(_SKIPPED) for part in path.split("/")) or bool(_SURROGATE.search(path))
 
 
 def stem(path: str) -> str:
@@ -157,10 +157,10 @@ class Folder:
     def has(self, folder: str) -> bool:
         return (self.root / folder).is_dir()
 
-    def is_plain_file(self, path: str) -> bool:
+    def has_note(self, path: str) -> bool:
         """Whether a scan would find it."""
         with suppress(OSError, InvalidInput):
-            return not _SURROGATE.search(path) and stat.S_ISREG(self._inside(path).lstat().st_mode)
+            return is_note(path) and stat.S_ISREG(self._inside(path).lstat().st_mode)
         return False
 
     def is_bare(self, folder: str) -> bool:

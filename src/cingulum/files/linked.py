@@ -1,12 +1,12 @@
 """Between the links in the record and the entries that stand for them in files."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, cast
 
 from cingulum.files import folder, markdown, wikilinks
 from cingulum.files.context import BATCH, Context, Synced
 from cingulum.intake import linking
-from cingulum.records import Link
+from cingulum.records import Link, LinkType
 from cingulum.store import links, memories, mirror
 from cingulum.store.mirror import Tracked
 from cingulum.store.rows import batches, to_memory
@@ -19,6 +19,10 @@ def packed(given: Collection[Link]) -> list[list[Any]]:
 
 def unpacked(row: Tracked) -> list[Link]:
     return [Link(type, target, weight, made_by=maker) for type, target, weight, maker in row.links]
+
+
+def entry_of(loose: Sequence[str]) -> wikilinks.Entry:
+    return wikilinks.entry(cast(LinkType, loose[0]), loose[1])
 
 
 def stems(context: Context, ids: Collection[str]) -> dict[str, str]:
@@ -64,9 +68,9 @@ def tie_loose_ends(context: Context, tying: Operation, report: Synced) -> None:
         with context.turn():
             tied = []
             for row in context.mirror.of(some).values():
-                found, row.loose = resolve(context, [wikilinks.entry(*each) for each in row.loose])  # type: ignore[arg-type]
-                if found:
-                    row.links, row.behind = row.links + packed(found), True
+                found, loose = resolve(context, [entry_of(each) for each in row.loose])
+                if loose != row.loose:
+                    row.links, row.loose, row.behind = row.links + packed(found), loose, True
                     tied.append((row, found))
             if tied:
                 with context.desk.writing(tying, bulk=True) as write:

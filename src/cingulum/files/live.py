@@ -40,11 +40,13 @@ class Files:
         # What opening the brain took in.
         self.at_open = Synced()
         if self._enabled:
-            is_small = True
+            is_small, self._due = True, time.monotonic() + OVERDUE_SECONDS
             with self._quietly():
                 is_small = self._open()
             desk.followers.append(self._follow)
-            self._watcher = Watcher(self._context.folder.root, self._look, self._context.closing, is_small=is_small)
+            with self._quietly():  # With no thread to spare, `refresh` does the looking.
+                root, closing = self._context.folder.root, self._context.closing
+                self._watcher = Watcher(root, self._look, closing, is_small=is_small)
 
     def sync(self) -> Synced:
         """Look at every file now, take in what changed, and write what is outstanding."""
@@ -141,6 +143,7 @@ class Files:
             return
         if self._watcher:
             self._watcher.stop()
+        if self._enabled:
             self._context.closing = threading.Event()  # The watcher keeps the one that is set.
             with self._quietly():
                 if self._in_bulk:

@@ -1,17 +1,21 @@
 """From the record to the files: write, move and remove them, and never over a change that has not been taken in."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from cingulum.errors import InvalidInput
 from cingulum.files import encodings, folder, linked, listing, markdown, marks, wikilinks
 from cingulum.files.context import Context, Synced
 from cingulum.files.folder import UNSURE, Changed
 from cingulum.files.inward import Inward
+from cingulum.files.markdown import Sheet
 from cingulum.files.reading import digest_of
 from cingulum.records import Link, Memory
-from cingulum.store import links, memories
+from cingulum.store import links, memories, mirror
 from cingulum.store.mirror import Position, Tracked
 from cingulum.store.rows import digest, to_memory
+
+_EDITABLE = ("title", "body", "kind", "about", "scope", "at", "state")
 
 
 class Outward:
@@ -108,10 +112,10 @@ class Outward:
     def _is_blocked(self, top: str) -> bool:
         """Writing into a folder that has gone would hide its loss, and stand in the way of putting it back."""
         if top not in self._blocked:
-            within, mirror = top if self._folder.has("") else "", self._context.mirror
+            within, known = top if self._folder.has("") else "", self._context.mirror
             is_bare = self._folder.is_bare(within)
-            unnoticed = is_bare and mirror.count(within, 1) > 0
-            self._blocked[top] = unnoticed or (is_bare and mirror.count(within, 1, ["missing"]) > 0)
+            unnoticed = is_bare and known.count(within, 1) > 0
+            self._blocked[top] = unnoticed or (is_bare and known.count(within, 1, ["missing"]) > 0)
             self.needs_scan |= unnoticed
         return self._blocked[top]
 
@@ -122,10 +126,21 @@ class Outward:
             raise Changed(row.path)
         text = encodings.decode(data)
         # An empty note may be one that its editor has yet to fill.
-        if text.strip() or memory.version > 1:
-            revised = markdown.read(text).showing(memory, shown) if text.strip() else fresh
-            if revised != text:
-                self._write(row, encodings.encode_like(revised, data), row.stamp)
+        if not text.strip() and memory.version == 1:
+            return
+        sheet = markdown.read(text)
+        revised = sheet.showing(memory, shown) if text.strip() else fresh
+        if revised != text and not self._differs_only_in_number(sheet, memory, shown, text):
+            self._write(row, encodings.encode_like(revised, data), row.stamp)
+
+    def _differs_only_in_number(self, sheet: Sheet, memory: Memory, shown: list[tuple[str, str]], text: str) -> bool:
+        """Clones count versions apart, and would renumber a file for ever. Its number need only mean the same here."""
+        number = sheet.values.get("version")
+        if not number or sheet.showing(replace(memory, version=number), shown) != text:
+            return False
+        store = self._context.store
+        meant = [mirror.version(store, stored, number) for stored in mirror.named(store, [memory.id]).values()]
+        return all(getattr(each, name) == getattr(memory, name) for each in meant for name in _EDITABLE)
 
     def _write(self, row: Tracked, data: bytes, over: str | None) -> None:
         row.stamp, row.digest = self._folder.write(row.path, data, over), digest_of(data)

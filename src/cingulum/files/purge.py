@@ -20,19 +20,21 @@ def sweep(context: Context, ids: Collection[str]) -> list[str]:
     rows = context.mirror.of(erased)
     left = [f"memories/{folder.top(row.path)}, wherever it went" for row in rows.values() if row.status == "missing"]
     own = {row.path for row in rows.values() if row.status == "present"}
-    for path in _every_file(context.folder.root):
+    paths = set(_every_file(context.folder.root))
+    for path in sorted(paths):
         try:
             if path in own or _clean(context, path, erased, mention):
                 context.folder.remove(path)
                 own.add(path)
         except (OSError, InvalidInput, Changed):
             left.append(f"memories/{path}")
-    gone = own | {row.path for row in rows.values() if context.folder.stamp(row.path) is None}
     context.mirror.drop([*erased, *(f"/{path}" for path in own)])
     _forget_entries(context, mention)
+    # The list may be behind, and name an erased memory by a path that it has left.
+    listed = paths - own | {row.path for row in context.mirror.in_status("missing")}
     try:
         if context.folder.stamp(INDEX):
-            listing.revise(context.folder, lambda path, line: "" if path in gone else line)
+            listing.revise(context.folder, lambda path, line: line if path in listed else "")
     except (OSError, InvalidInput, Changed):
         left.append(f"memories/{INDEX}")
     return list(dict.fromkeys(left))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from cingulum.errors import InvalidInput
 from cingulum.files import encodings, markdown
 from cingulum.files.folder import Folder, stem
-from cingulum.files.linked import packed
+from cingulum.files.linked import entry_of, packed
 from cingulum.files.markdown import Sheet
 from cingulum.intake import gate, remember
 from cingulum.intake.redaction import redact
@@ -52,7 +52,7 @@ class Page:
         """Note in the row that this page has been taken in."""
         row.path, row.stamp, row.digest, row.status = self.path, self.stamp, self.digest, "present"
         row.kept = self.cleaner.clean(sheet.own_lines(row.key), "the front matter")
-        row.links, row.loose = packed(links), [[type, self.cleaner.clean(text, "a link")] for type, text in loose]
+        row.links, row.loose = packed(links), [self._cleaned(each) for each in loose]
         row.problem, row.shown, row.behind = "", "", True
         if kinds := ", ".join(dict.fromkeys(self.cleaner.redacted)):
             row.problem = f"holds a secret ({kinds}), which was kept out of the brain; take it out of the file"
@@ -60,6 +60,11 @@ class Page:
     def refuse(self, row: Tracked, cause: object) -> None:
         row.path, row.stamp, row.digest, row.status = self.path, self.stamp, "", "present"
         row.problem = redact(str(cause)).text
+
+    def _cleaned(self, loose: list[str]) -> list[str]:
+        """A name of ours such as `the-api-key-5d1c0b9e2a77` looks like a secret, and is not one."""
+        is_ours = markdown.is_our_id(entry_of(loose).id)
+        return loose if is_ours else [loose[0], self.cleaner.clean(loose[1], "a link")]
 
 
 def digest_of(data: bytes) -> str:

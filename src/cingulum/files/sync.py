@@ -65,6 +65,8 @@ class Sync:
         is_first = self.position() is None
         if is_first:
             paths, settle = None, 0
+        elif paths and any(self._is_folder(path) for path in paths if not folder.is_note(path)):
+            paths = None  # A folder that is moved gives one event, and none for its files.
         with self._pending_lock:
             pending, self._pending = self._pending, set()
         changed, gone = self._differences(None if paths is None else {*paths, *pending})
@@ -128,6 +130,9 @@ class Sync:
         if is_due and (not only_if_small or self.is_small()):
             listing.rewrite(self._context)
 
+    def _is_folder(self, path: str) -> bool:
+        return self._folder.has(path) or self._mirror.count(path, 1) > 0
+
     def _differences(self, paths: Collection[str] | None) -> tuple[dict[str, str], set[str]]:
         """Found without the lock, so these are only suspects: another process may be in the middle of writing them."""
         if paths is None:
@@ -135,7 +140,7 @@ class Sync:
             paths = known.keys() - found.keys()
         else:
             known, found = {path: row.stamp for path, row in self._mirror.at(paths).items()}, {}
-            paths = [path for path in paths if path in known or self._folder.is_plain_file(path)]
+            paths = [path for path in paths if path in known or self._folder.has_note(path)]
         found |= {path: stamp for path in paths if (stamp := self._folder.stamp(path))}
         return {path: stamp for path, stamp in found.items() if stamp != known.get(path)}, known.keys() - found.keys()
 

@@ -86,14 +86,11 @@ class Watcher:
             if self._root.stat().st_ino != inode:
                 return
             paths = {Path(os.path.relpath(path, root)).as_posix() for _, path in events}
-            paths = {path for path in paths if not folder.is_skipped(path)}
-            # A folder that is moved gives one event, and none for its files.
-            has_folder = any(not Path(path).suffix or (root / path).is_dir() for path in paths)
-            if has_folder or time.monotonic() > rescan_at:
+            if time.monotonic() > rescan_at:
                 rescan_at = time.monotonic() + RESCAN_SECONDS
                 self._tell(None)
             else:
-                self._tell([path for path in paths if folder.is_note(path)])
+                self._tell([path for path in paths if not folder.is_skipped(path)])
 
     def _tell(self, paths: Collection[str] | None) -> Seen:
         look = self._look()
