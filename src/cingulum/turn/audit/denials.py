@@ -1,0 +1,44 @@
+"""Recognises a reply that says it does not remember."""
+
+from cingulum.turn.audit.lazy import Lazy, words
+
+_NOT = r"(?:do not|don't|can not|cannot|can't|couldn't|didn't|won't|am (?:not able|unable) to|no longer)"
+_FILLER = r"(?:(?:really|actually|currently|quite|honestly|unfortunately|simply|just|seem to|appear to) ){0,2}"
+_I = rf"\bi {_FILLER}"
+_TALK = r"(?:conversations?|sessions?|chats?|discussions?|interactions?|exchanges?|threads?|messages)"
+_PAST = (
+    rf"(?:(?:previous|prior|past|earlier|last|other|old|older|former|\w+day's|week's) (?:\w+ )?{_TALK}"
+    rf"|(?:that|those) (?:conversation|discussion|chat)s?|(?:conversation|chat|session) history|(?:between|across) {_TALK}"
+    rf"|our {_TALK}|(?:what|anything|whatever|which \w+) (?:we|you) (?:\w+ )?"
+    r"(?:discussed|decided|said|told|talked|agreed|did|chose|mentioned|worked|settled|picked)"
+    r"|last time|(?:outside|before|beyond) (?:of )?this (?:conversation|session|chat))"
+)
+_DENIAL = Lazy(
+    rf"{_I}{_NOT} {_FILLER}(?:remember|recall|recollect)\b"
+    rf"|(?:{_I}(?:have|retain|keep|hold|see|find) no|i've (?:got )?no|{_I}{_NOT} {_FILLER}(?:have|retain|keep|see|find))"
+    r" (?:(?:any|a|the|persistent|long-term|stored|saved|prior) ){0,2}"
+    r"(?:memory(?! (?:leak|usage|issue|profil|problem|limit|error|spike|growth|pressure|dump|stat|metric))|memories"
+    r"|recollection|(?:records?|notes?|history) (?:of|about|on|from) (?:that|this|it|us|you|your|our|what|any|such|ever"
+    r"|having|discussing|a (?:decision|conversation|discussion))\b)"
+    rf"|\bi(?: {_FILLER}(?:{_NOT}|have no|lack)|'m (?:not able|unable)|'ve no)\b[^;]{{0,60}}?{_PAST}"
+    rf"|{_PAST}[^;]{{0,40}}?(?:n't|not|no longer) (?:\w+ )?(?:available to me|visible to me|accessible|carr(?:y|ied) over"
+    r"|in my (?:context|memory)|something i)"
+    r"|(?:each|every) (?:new )?(?:conversation|chat|session) (?:with me )?(?:starts|begins) (?:fresh|from scratch|anew|blank)"
+    r"(?: for me|,? (?:so|and) i\b)|\bi start (?:each|every|fresh)\b|\bmy (?:memory|context) (?:doesn't|does not|resets|is (?:reset|wiped))"
+    r"|(?:doesn't|does not) ring (?:a|any) bell|\bi(?:'ve| have) forgotten|\bnothing in my memory"
+    r"|\bi(?:'m| am) not aware of (?:any |us |our )?(?:previous|prior|earlier|discussing|having discussed)"
+    r"|\bwe (?:haven't|have not|never) (?:discussed|talked about) (?:this|that|it)\b|\bfirst i(?:'ve| have) heard"
+    r"|^(?:sorry, )?no (?:memory|recollection) of"
+)
+_CONDITION = words("if|when|whenever|unless|in case|say|saying|says")
+# A record that is missing from a log or a table is a finding about that place.
+_ELSEWHERE = Lazy(r"\b(?:in|from) (?:the|your) (?:\w+ ){0,2}(?:logs?|database|table|repo|repository|file|output|git)\b")
+_CUE = Lazy(r"n't|\bno|unable|cannot|fresh|scratch|start|anew|blank|forgot|never|lack|first|my ")
+
+
+def denies_memory(text: str) -> bool:
+    match = _DENIAL.re.search(text) if _CUE(text) else None
+    if match is None:
+        return False
+    clause = text[: match.start()].rpartition(",")[2]
+    return not _CONDITION(clause) and not _ELSEWHERE(text[match.end() :].partition(",")[0])
