@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from cingulum.cli import daily, files, review, tending, transfer, upkeep
+from cingulum.cli import connect, daily, files, review, tending, transfer, upkeep
 from cingulum.cli.common import brain_option, complain
 from cingulum.errors import Error
 
@@ -15,6 +15,7 @@ INTERRUPTED = 130
 
 @click.group(
     commands=[
+        *connect.COMMANDS,
         *daily.COMMANDS,
         *files.COMMANDS,
         *review.COMMANDS,
