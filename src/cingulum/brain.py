@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,10 +13,7 @@ from cingulum import records, reports, settings
 from cingulum.cognition import scopes
 from cingulum.cognition.strength import lapsed_before
 from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
-from cingulum.faculties.affect import Affect
-from cingulum.faculties.bias_audit import BiasAudit
-from cingulum.faculties.metacognition import Metacognition
-from cingulum.faculties.write_guard import WriteGuard
+from cingulum.faculties.roster import Roster
 from cingulum.files.core import Core
 from cingulum.files.live import Files
 from cingulum.index.index import Index
@@ -32,7 +29,6 @@ from cingulum.models.embedder import OnnxEmbedder, Remembering
 from cingulum.recall import language, profile, weights
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.pack import pack
-from cingulum.recall.ranker import SIGNALS
 from cingulum.recall.recall import Parts, Recaller, Request
 from cingulum.records import (
     About,
@@ -56,12 +52,14 @@ from cingulum.store.database import Database
 from cingulum.store.rows import to_memory, to_turn
 from cingulum.store.schema import FORMAT
 from cingulum.store.store import Store
+from cingulum.turn import loop
 
 Location = str | os.PathLike[str]
 
 # Reading from a turn starts a little earlier, so that it has its context.
 LEAD_IN_TURNS = 3
 BRIEF_HITS = 12
+_UNIX = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def open(
@@ -132,11 +130,8 @@ class Brain:
         self.scope = store.scope
         churn = Churn(path, store.owner)
         fitted = weights.load(chosen.recall.weights)
-        every = [BiasAudit(), Metacognition(fitted.confidence), WriteGuard(), Affect()]
-        self._part_names = [*SIGNALS, *(faculty.name for faculty in every)]
-        if unknown := set(chosen.off) - set(self._part_names):
-            raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._part_names)}")
-        faculties = Faculties([each for each in every if each.name not in chosen.off], store, churn)
+        self._roster = Roster(fitted, chosen.off)
+        faculties = Faculties(self._roster.faculties, store, churn)
         embedder = Remembering(embedder) if embedder else None
         index = Index(path / "index" / store.owner, store, embedder)
         self._desk = Desk(
@@ -157,6 +152,7 @@ class Brain:
         self.entities = Entities(self._desk)
         self.capture = Capture(self._desk)
         self.core = Core(self._desk)
+        self._loop = loop.Loop(self._desk, self._keeper, self.core, self.working, self._search)
         self.files = Files(self._desk, self._keeper)
 
     def remember(
@@ -239,20 +235,44 @@ class Brain:
             raise InvalidInput("the query is empty")
         desk, sight = self._current(), self._sight(scope, within, since, until, as_of)
         now = gate.moment(now or as_of or desk.clock(), "now")
-        lapsed = lapsed_before(gate.moment(as_of or until or now, "now"), desk.settings.lifecycle.status_days)
         request = Request(
             query,
-            replace(sight, lapsed_before=int(lapsed.timestamp()) if lapsed else None),
+            sight,
             now,
             gate.count(limit, "the limit"),
             gate.choice(effort, Effort, "effort"),
             None if task is None else gate.text(task, "the task").strip(),
             _session(session),
         )
-        found = self._recaller.recall(request)
-        if self.files.took_edits([hit.id for hit in found.hits if hit.kind]):
-            found = self._recaller.recall(request)
-        return found
+        if request.session:
+            self._loop.note_search(request.session)
+        return self._recall(request)
+
+    def perceive(self, message: str, session: str, *, scope: str | None = None, start: bool = False) -> records.Context:
+        """What to put into the prompt before a message. `start` is for a session's start, and after compaction."""
+        self._current()
+        return self._loop.perceive(message, session, scope, start)
+
+    def warn(self, action: str, session: str, *, scope: str | None = None) -> records.Context:
+        """The scars and rules that an action, such as a shell command, goes against."""
+        self._current()
+        return self._loop.warn(action, session, scope)
+
+    def audit(
+        self, reply: str, session: str, evidence: Sequence[records.Evidence] | None = None, *, scope: str | None = None
+    ) -> records.Findings:
+        """Check a reply against what was done, by default the session's tool calls on the shelf, and learn from it."""
+        self._current()
+        return self._loop.audit(reply, session, scope, evidence)
+
+    def conclude(self, session: str) -> records.SessionOutcome:
+        """Judge how a session ended, and reinforce, nominate or quarantine accordingly. It acts once."""
+        self._current()
+        return self._loop.conclude(session)
+
+    def live_session(self) -> str | None:
+        """The session that was last perceived in this scope, if it is still going on."""
+        return self._loop.sessions.live(self.scope)
 
     def brief(self, query: str, budget: int = 400, **options: Unpack[records.RecallOptions]) -> records.Brief:
         """The few memories that bear on a query, as labelled lines that fit in `budget` tokens."""
@@ -372,6 +392,7 @@ class Brain:
 
     def erase(self, *ids: str) -> reports.Erased:
         """Remove memories, turns or sessions from every file of the brain. This cannot be undone."""
+        self._loop.sessions.erase_texts()
         return erasing.erase(self._current(), ids, self.working, self.files.purge)
 
     def import_from(
@@ -442,10 +463,15 @@ class Brain:
             awaiting_vectors=view.unembedded,
             degraded=[*degraded, *self.files.problems()],
             hints=language.hints(view, self._desk.embedder),
-            parts={name: self._desk.churn.tally(name) for name in self._part_names},
+            parts={part.name: part.tally for part in self.parts()},
         )
 
+    def parts(self) -> list[reports.Part]:
+        """Each faculty, step and signal, with its state, its cost and its counts."""
+        return self._roster.parts(self._desk.churn)
+
     def close(self) -> None:
+        self._loop.close()
         self.files.close()
         self.working.close()
         self._desk.close()
@@ -461,11 +487,30 @@ class Brain:
         self.files.refresh()
         return self._desk
 
+    def _search(self, query: str, sight: Sight, limit: int, effort: Effort) -> records.Found:
+        return self._recall(Request(query, sight, self._desk.clock(), limit, effort, shows=False))
+
+    def _recall(self, request: Request) -> records.Found:
+        latest = (
+            request.now
+            if request.sight.latest is None
+            else min(request.now, _UNIX + timedelta(seconds=request.sight.latest))
+        )
+        if lapsed := lapsed_before(latest, self._desk.settings.lifecycle.status_days):
+            request = replace(request, sight=replace(request.sight, lapsed_before=int(lapsed.timestamp())))
+        found = self._recaller.recall(request)
+        return (
+            self._recaller.recall(request)
+            if self.files.took_edits([hit.id for hit in found.hits if hit.kind])
+            else found
+        )
+
     def _reader(self, scope: str | None) -> Store:
         return self._desk.store if scope is None else self._desk.store.seen_from(scopes.checked(scope, reading=True))
 
     def _sight(self, scope: str | None, within: Within, *bounds: object) -> Sight:
-        return Sight(self._reader(scope).scope, gate.choice(within, Within, "within"), *gate.bounds(*bounds))
+        since, until, as_of = gate.bounds(*bounds)
+        return Sight(self._reader(scope).scope, gate.choice(within, Within, "within"), since, until, as_of)
 
     def _catch_up(self, progress: Progress | None) -> list[str]:
         try:

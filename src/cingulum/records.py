@@ -18,7 +18,7 @@ Label = Literal["solid", "reconstruction", "guess", "quote"]
 Outcome = Literal["stored", "duplicate", "replaced", "quarantined"]
 Within = Literal["all", "memories", "turns"]
 DateOrder = Literal["day-first", "month-first"]
-Effort = Literal["fast", "thorough"]
+Effort = Literal["fast", "thorough", "auto"]
 Verdict = Literal["answer", "deliberate", "seek", "abstain"]
 FindingKind = Literal["claim", "number", "denial", "pattern", "conflict", "praise"]
 SessionOutcome = Literal["success", "partial", "workaround", "failure", "abandoned"]
@@ -248,7 +248,11 @@ class Saved:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Hit:
-    """One memory or one turn. `why` maps each signal to its share of `score`."""
+    """One memory or one turn. `why` maps each signal to its share of `score`.
+
+    Unlike the score, these mean the same in any list: `likeness` is its cosine with the query, and `coverage` the share
+    of the query's words, by rarity, that it holds.
+    """
 
     id: str
     text: str
@@ -263,6 +267,8 @@ class Hit:
     outdated: bool = False
     newer: str | None = None
     excerpt: str = ""
+    likeness: float | None = None
+    coverage: float = 0.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

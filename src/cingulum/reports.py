@@ -151,3 +151,15 @@ class Slept:
     stopped: str = ""
     left: list[str] = field(default_factory=list)
     operation: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """A faculty, a signal or a step of the turn loop. `milliseconds` is what one run costs."""
+
+    name: str
+    sort: Literal["faculty", "signal", "step"]
+    on: bool
+    tally: Tally
+    milliseconds: float
+    flag: Literal["", "never fires", "always fires"]

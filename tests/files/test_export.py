@@ -1,3 +1,5 @@
+import shutil
+import cingulum
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -91,3 +93,11 @@ def test_a_damaged_memory_is_reported(tmp_path, old, new):
 def test_the_yaml_library_reads_what_we_write(fields):
     text = front_matter.dump(fields)
     assert (YAML(typ="safe", pure=True).load(text) or {}) == fields == front_matter.split(f"---\n{text}---\n")[1]
+
+
+def test_a_memory_about_conflict_markers_opens_from_its_file_alone(brain, folder, tmp_path):
+    body = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic"
+    id = brain.remember("A merge leaves markers like these", body).id
+    shutil.copytree(folder / "memories", tmp_path / "copy" / "memories")
+    with cingulum.open(tmp_path / "copy", embedder="off") as copy:
+        assert copy.get(id).body == body

@@ -71,7 +71,9 @@ def test_when_unsure_both_stand_and_the_newer_leads(brain, unsure):
 
 def test_news_of_what_happened_leads_the_state_that_it_ends_and_no_other(brain):
     state, lasting = brain.remember("Uncle Joris is in hospital"), brain.remember("The tax service is written in Go")
-    assert [each.id for each in brain.remember("Uncle Joris was discharged and is resting at home").similar] == [state.id]
+    assert [each.id for each in brain.remember("Uncle Joris was discharged and is resting at home").similar] == [
+        state.id
+    ]
     assert lasting.id not in [each.id for each in brain.remember("We fixed a rounding bug in the tax service").similar]
 
 
@@ -159,3 +161,42 @@ def test_the_real_fix_comes_first_with_the_failed_one_as_a_warning(brain, order,
     assert [(hit.text, hit.newer) for hit in found.hits] == [(titles[1], None), (titles[0], None)]
     assert "warning" in text.hit(found.hits[1])
     assert brain.recall("Should I try restarting the worker?").hits[0].text == titles[0]
+
+
+def test_a_fact_that_was_said_again_is_not_retired_by_one_from_between(brain):
+    standing = brain.remember("The retry limit is 3", at=JANUARY)
+    brain.remember("The retry limit is 3", at=JUNE)
+    between = brain.remember("The retry limit is 5", at=MARCH)
+    assert (brain.get(standing.id).state, brain.get(between.id).until) == ("current", JUNE)
+
+
+def test_an_explicit_replacement_in_a_project_holds_only_there(brain):
+    shared = brain.remember("Deploys go through the shared runner", scope="")
+    own = brain.remember("This team ships from its own machines", scope="shop", replaces=shared.id)
+    assert ids(brain.recall("deploys runner", scope="shop")) == [own.id, shared.id] and own.advice
+    assert [(hit.outdated, hit.newer) for hit in brain.recall("deploys runner", scope="lab").hits] == [(False, None)]
+
+
+def test_an_agent_cannot_lift_its_dispute_or_expire_a_verified_memory_under_its_mark(brain):
+    typed, claim = brain.remember("The retry limit is 3", origin="person"), brain.remember("The retry limit is 5")
+    brain.link(typed.id, "supports", claim.id)
+    assert {hit.id: hit.label for hit in brain.recall("retry limit").hits}[claim.id] == "guess"
+    brain.edit(typed.id, kind="status")
+    assert brain.get(typed.id).standing == "unreviewed"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Use -v for more output", "Use -V for more output"),
+        ("Logs go to /var/log/app", "Logs go to /var/log/App"),
+        ("The broker is at 10.0.1.11", "The broker is at 10.0.1.12"),
+        ("Run the auth tests before merging", "Run the login tests before merging"),
+        ("The photos bucket is encrypted", "The images bucket is encrypted"),
+    ],
+)
+def test_look_alikes_both_stand(brain, pair):
+    for title in pair:
+        brain.remember(title)
+    brain.sleep()
+    assert len(brain.memories()) == 2

@@ -17,6 +17,7 @@ def groups(brain, name, scope="*"):
         ("Ask Ana Silva on Monday", [("Ana Silva", "")]),
         ("Ana Silva, our designer, works remotely", [("Ana Silva", "designer")]),
         ("My dentist is Dr Ruiz", [("Ruiz", "dentist")]),
+        ("Our CFO Ana Silva signs invoices", [("Ana Silva", "cfo")]),
         ("My sister visited Rome", [("Rome", "")]),
         ("Money is stored as cents", []),
     ],

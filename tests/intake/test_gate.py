@@ -116,15 +116,17 @@ def test_the_brains_own_writes_may_not_drift_or_run_away(brain, monkeypatch):
     assert brain.remember("The lift is slow").outcome == "stored"
 
 
-def test_only_another_source_that_was_not_shown_it_corroborates(brain, embedder):
+def test_only_another_source_that_was_not_shown_it_corroborates(aging, clock):
     """Field report: a recalled invention was captured again and again."""
+    brain = aging
     id = brain.remember("The cache is flushed hourly", session="one").id
     brain.remember("The cache is flushed hourly", session="two")
     brain.remember("The cache is flushed hourly", origin="extractor", session="one")
     brain.remember("The cache is flushed hourly", origin="peer", session="two")
     brain.recall("cache", session="three")
-    brain.remember("The cache is flushed hourly", origin="extractor", session="three")
     brain.remember("The cache is flushed hourly", origin="extractor")
+    clock.wait(days=2)
+    brain.remember("The cache is flushed hourly", origin="extractor", session="three")
     assert brain.get(id).standing == "unreviewed"
     brain.remember("The cache is flushed hourly", origin="extractor", session="four")
     assert (brain.get(id).standing, brain.get(id).origin) == ("corroborated", "agent")

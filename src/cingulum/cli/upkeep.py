@@ -1,4 +1,4 @@
-"""init, status, reindex and mcp."""
+"""init, status, faculties, reindex and mcp."""
 
 import os
 
@@ -13,7 +13,7 @@ from cingulum.cli.common import (
     scope_option,
     show,
 )
-from cingulum.display import text
+from cingulum.display import tending, text
 from cingulum.settings import CONFIG_FILE, STARTER_CONFIG
 
 _NEXT_STEPS = """\
@@ -61,14 +61,28 @@ def reindex(missing: bool, brain: str | None, as_json: bool) -> None:
 
 @click.command()
 @scope_option
+@click.option("--project", metavar="DIR", help="The project's folder. Default: CLAUDE_PROJECT_DIR, or this one.")
 @brain_option
-def mcp(scope: str | None, brain: str | None) -> None:
+def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
     """Serve the brain to an agent over MCP, on standard input and output."""
     from cingulum.brain import open
     from cingulum.mcp.server import serve
 
-    with open(brain, scope=scope, project=os.environ.get("CLAUDE_PROJECT_DIR", "."), actor="mcp") as opened:
+    # An editor with no folder open passes its variable empty, or as it was written.
+    if not project or project.startswith("${"):
+        project = os.environ.get("CLAUDE_PROJECT_DIR", ".")
+    with open(brain, scope=scope, project=project, actor="mcp") as opened:
         serve(opened)
 
 
-COMMANDS = (init, status, reindex, mcp)
+@click.command()
+@brain_option
+@json_option
+def faculties(brain: str | None, as_json: bool) -> None:
+    """List each part with its state, its cost, how often it fired, and how the agent took it."""
+    with open_brain(brain) as opened:
+        parts = opened.parts()
+    show(parts, tending.parts(parts), as_json)
+
+
+COMMANDS = (init, status, faculties, reindex, mcp)

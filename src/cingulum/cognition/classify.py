@@ -31,8 +31,13 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     (
         "status",
         _cue(
-            r"\b(is|are|am) (still |currently )?(down|broken|failing|blocked|offline|degraded|in progress|back up"
-            r"|out sick|on (leave|holiday|vacation))\b|\b(right now|at the moment|for now)\b"
+            # What holds always, or by design, is no status, and must not expire.
+            r"^(?!.*\b(every|always|each|whenever|when|if|unless|by (design|default|policy)|\w+days|nightly|daily)\b).*"
+            r"(\b(is|are|am) (still |currently )?((down|broken|failing|offline|degraded|in progress|back up|out sick"
+            r"|on (leave|holiday|vacation))"
+            r"(\W*$|[,;:]| (on|in|for|since|until|after|again|because|due|this|today|and)\b))"
+            r"|\b(is|am|still|currently) blocked(\W*$| (until|since|again|waiting|on (a|an|review|approval))\b)"
+            r"|\b(right now|at the moment|for now)\b)"
         ),
     ),
     ("event", _cue(r"\b(yesterday|last (night|week|month|year|\w+day|summer|winter|spring|autumn)|\w+s ago)\b")),

@@ -13,6 +13,8 @@ PRIORS: dict[Standing, float] = {"quarantined": 0.3, "unreviewed": 0.6, "corrobo
 # Below this a memory is a guess. A verified one stays above it, unless another verified one disputes it.
 DOUBTFUL = 0.4
 DAMPING = 0.7
+# An agent can state a link, so none lifts a memory as far as a second source would.
+MOST_LENT = PRIORS["corroborated"]
 # How much the source of a link vouches for its target.
 VOUCHES: dict[LinkType, float] = {"supports": 1.0, "causes": 0.8, "requires": 0.6, "part_of": 0.3}
 EVIDENCE = frozenset({*VOUCHES, "contradicts"})
@@ -29,17 +31,18 @@ class Evidence(NamedTuple):
 def spread(standings: Mapping[int, Standing], links: Iterable[Evidence]) -> dict[int, float]:
     priors = {each: PRIORS[standing] for each, standing in standings.items()}
     links = [link for link in links if link.source in priors and link.target in priors]
-    own = dict(priors)
+    undisputed = dict.fromkeys(priors, 1.0)
     for link in links:
         if link.type == "contradicts":
             for one, other in ((link.source, link.target), (link.target, link.source)):
-                own[one] = min(own[one], priors[one] * (1 - DAMPING * link.weight * priors[other]))
+                undisputed[one] = min(undisputed[one], 1 - DAMPING * link.weight * priors[other])
     vouching = [(link, DAMPING * VOUCHES[link.type] * link.weight) for link in links if link.type in VOUCHES]
-    now = own
+    now = priors
     while True:
-        lifted = dict(own)
+        lifted = dict(priors)
         for (source, target, *_), pull in vouching:
-            lifted[target] = max(lifted[target], own[target] + pull * (now[source] - own[target]))
+            lifted[target] = max(lifted[target], priors[target] + pull * (min(now[source], MOST_LENT) - priors[target]))
+        lifted = {each: lifted[each] * undisputed[each] for each in lifted}
         after = dict(lifted)
         for (source, target, type, _), pull in vouching:
             if type == "requires":  # It is no safer than what it rests on.

@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cingulum.records import Origin, Tally, Verdict
+from cingulum.cognition.cues import Cues
+from cingulum.records import Hit, Origin, StoredTurn, Tally, Verdict
 from cingulum.reports import Tone
 
 State = Mapping[str, float]
@@ -53,6 +54,30 @@ class Arrival(NamedTuple):
     disputes_verified: bool = False
 
 
+class Bid(NamedTuple):
+    """A line that asks for a place in the prompt. `fuller` takes its place if there is room to spare.
+
+    Three voices weigh it from 0 to 1: what could help, what could go wrong, and what has changed.
+    """
+
+    key: str
+    text: str
+    hope: float = 0.0
+    doubt: float = 0.0
+    news: float = 0.0
+    heading: str = ""
+    fuller: str = ""
+    hit: Hit | None = None
+
+
+class Past(NamedTuple):
+    """An earlier session: its first turns, its last, and the tone in which the user left it."""
+
+    opening: Sequence[StoredTurn]
+    ending: Sequence[StoredTurn]
+    tone: Tone | None = None
+
+
 class Faculty:
     """Override the steps that the faculty takes part in. Each is pure, and gives None when it has nothing to say."""
 
@@ -77,3 +102,23 @@ class Faculty:
     def feel(self, vectors: NDArray[np.float32], embedder: str) -> list[Tone] | None:
         """The tone of the texts that these vectors stand for."""
         return None
+
+    def skips(self, cues: Cues) -> bool:
+        """Whether a message needs nothing from the brain."""
+        return False
+
+    def escalates(self, judgement: Judgement) -> bool:
+        """Whether a fast recall is worth doing thoroughly."""
+        return False
+
+    def choose(self, bids: Sequence[Bid], state: State) -> tuple[list[Bid], State] | None:
+        """The bids from the most salient to the least, and the next state."""
+        return None
+
+    def recount(self, sessions: Sequence[Past]) -> str | None:
+        """Where things stand, from the latest sessions, newest first."""
+        return None
+
+    def conflicts(self, text: str, is_action: bool, memories: Sequence[Hit]) -> list[tuple[Hit, str]]:
+        """The memories that a reply or an action goes against, each with the words that do."""
+        return []

@@ -65,6 +65,8 @@ def mentioned(text: str) -> list[Candidate]:
             before, words, opens = f"{before}{words[0]} ", words[1:], False
         if opens and len(words) > 1 and not (_VERB.match(after) or _ACTS.match(after)):
             before, words, opens = f"{before}{words[0]} ", words[1:], False  # "Ask Ana about it"
+        if len(words) > 1 and words[0].isupper() and before.lower().endswith(("my ", "our ")):
+            before, words = f"{before}{words[0].lower()} ", words[1:]  # "Our CFO Ana Silva"
         name = " ".join(words)
         if len(name) > 1 and not name.isupper() and name.casefold() not in _NOT_NAMES:
             mention = Mention(name, _role(before, after))

@@ -1,9 +1,9 @@
-"""Words for sleep, working memory and entities."""
+"""Words for sleep, working memory, entities and the parts of the brain."""
 
 from collections.abc import Callable, Sequence
 
 from cingulum.display.text import memory_line, plural, short
-from cingulum.reports import Entity, Slept, Slot
+from cingulum.reports import Entity, Part, Slept, Slot
 
 LISTED = 10
 
@@ -49,3 +49,15 @@ def entity(found: Entity, *, scope: bool) -> str:
     listed = [memory_line(each, scope=scope) for each in found.memories[-LISTED:]]
     more = [f"and {len(found.memories) - LISTED:,} more"] if len(found.memories) > LISTED else []
     return "\n".join([f"{short(found.id)} {', '.join(found.names)}{roles}", *_some([*listed, *more])])
+
+
+def parts(listed: Sequence[Part]) -> str:
+    columns = ("ran", "fired", "mattered", "obeyed", "ignored")
+    lines = [f"{'':22}{'state':>6}{'ms':>7}{''.join(f'{name:>9}' for name in columns)}"]
+    for part in listed:
+        counts = "".join(f"{getattr(part.tally, name):>9,}" for name in columns)
+        line = (
+            f"{part.sort:8}{part.name:14}{'on' if part.on else 'off':>6}{part.milliseconds:>7.2f}{counts}  {part.flag}"
+        )
+        lines.append(line.rstrip())
+    return "\n".join([*lines, 'To do without one, put its name in config.toml: off = ["name"]'])

@@ -47,7 +47,14 @@ def minute(at: datetime) -> str:
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else re.sub('y$', 'ie', noun) + ('es' if noun.endswith('s') else 's')}"
+    return (
+        f"{number:,} {noun if number == 1 else re.sub('(?<!a)y$', 'ie', noun) + ('es' if noun.endswith('s') else 's')}"
+    )
+
+
+def span(seconds: float) -> str:
+    units = (("day", 86_400), ("hour", 3600), ("minute", 60))
+    return next((plural(int(seconds // size), unit) for unit, size in units if seconds >= size), "a moment")
 
 
 def scope_name(scope: str) -> str:

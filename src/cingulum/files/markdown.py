@@ -137,6 +137,12 @@ def conflicts(text: str) -> int:
     return len(_CONFLICT.findall(text)) if "<<<<<<< " in text else 0
 
 
+def own_conflicts(text: str) -> int:
+    """How many of them the brain wrote itself, which it shows by keeping an exact copy of the body."""
+    exact = re.search(r"^exact_body: .*", text.partition("\n---")[0], re.MULTILINE)
+    return exact[0].count("<<<<<<< ") if exact else 0
+
+
 def id_in(text: str) -> str | None:
     """Whose file this is, even if it is malformed."""
     ids = _ID_LINE.findall(text.partition("\n---")[0])
@@ -157,7 +163,7 @@ def _fields(memory: Memory, links: Iterable[tuple[str, str]], id_key: str) -> fr
     # Markdown cannot hold every kind of white space, so the rare text that needs it is kept here too.
     if memory.title != one_line(memory.title):
         fields["exact_title"] = memory.title
-    if memory.body != _tidy(memory.body):
+    if memory.body != _tidy(memory.body) or conflicts(memory.body):
         fields["exact_body"] = memory.body
     return fields | wikilinks.properties(links)
 

@@ -39,7 +39,7 @@ class Page:
 
     def refuse_conflicts(self, known: str = "") -> None:
         """A memory may be about git's markers, so only new ones count."""
-        if markdown.conflicts(self.text) > markdown.conflicts(known):
+        if markdown.conflicts(self.text) > max(markdown.conflicts(known), markdown.own_conflicts(self.text)):
             raise InvalidInput("has a merge conflict; choose one side and remove the markers")
 
     def wording(self, sheet: Sheet, known: Memory | None = None) -> tuple[str, str]:

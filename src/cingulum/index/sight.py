@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
 from cingulum.index.rows import KINDS, Life, Role, scope_code
-from cingulum.records import Memory, StoredTurn, Within
+from cingulum.records import Kind, Memory, StoredTurn, Within
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,7 @@ class Sight:
     since: int | None = None
     until: int | None = None
     as_of: int | None = None
+    kinds: tuple[Kind, ...] = ()
     # It moves with the clock, and must not keep what was worked out for one sight from serving the next.
     lapsed_before: int | None = field(default=None, compare=False)
 
@@ -42,6 +43,8 @@ class Sight:
             seen &= np.logical_or.reduce([scope == np.uint64(each) for each in codes])
         if self.within != "all":
             seen &= (rows["role"] == Role.MEMORY.value) == (self.within == "memories")
+        if self.kinds:
+            seen &= np.array([kind in self.kinds for kind in KINDS])[rows["kind"]]
         if self.since is not None:
             seen &= rows["at"] >= self.since
         if self.latest is not None:

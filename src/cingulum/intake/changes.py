@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import Row
 
+from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
 from cingulum.intake import claims
 from cingulum.intake.neighbours import Near
@@ -30,6 +31,7 @@ class Consequences:
     retired: dict[int, str] = field(default_factory=dict)
     conflicts: list[str] = field(default_factory=list)
     similar: list[Memory] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
 
 def retire(write: Write, older: Row[Any], newer: Row[Any], at: datetime) -> None:
@@ -50,13 +52,22 @@ def supersede(
     write: Write, older: Row[Any], newer: Row[Any], at: datetime, done: Consequences, *, by_person: bool
 ) -> None:
     """Retire the older, unless it is verified and the newer is not. That is a conflict, for a person to settle."""
-    if older.standing == "verified" and older.state == "current" and not by_person:
+    if older.state == "current" and newer.scope not in scopes.lineage(older.scope):
+        # Readers of the older who cannot see the newer would be left with nothing.
+        links.put(write, Edge(newer.ordinal, older.ordinal, "replaces", "caller", 1.0, at))
+        done.advice.append("The older memory belongs to another scope, and stands there. Here this one comes first.")
+    elif older.standing == "verified" and older.state == "current" and not by_person:
         drop_disputes(write, older.ordinal, newer.ordinal)
         links.put(write, Edge(newer.ordinal, older.ordinal, "contradicts", "gate", 1.0, at))
         done.conflicts.append(older.id)
     else:
         retire(write, older, newer, at)
         done.retired[older.ordinal] = older.id
+
+
+def _took_over(older: Row[Any], newer: Row[Any]) -> datetime:
+    """One that was first said before the older is the newer only for having been said again."""
+    return memories.last_stated(newer) if newer.at < older.at else cast(datetime, newer.at)
 
 
 def apply(write: Write, ordinal: int, near: list[Near], done: Consequences) -> None:
@@ -78,14 +89,14 @@ def apply(write: Write, ordinal: int, near: list[Near], done: Consequences) -> N
     successors = sorted((each for each in sure if each.is_later), key=lambda each: each.memory.at)
     for each in [*(each for each in sure if not each.is_later), *successors[:1]]:
         older, newer = (own, rows[each.ordinal]) if each.is_later else (rows[each.ordinal], own)
-        supersede(write, older, newer, newer.at, done, by_person=newer.standing == "verified")
+        supersede(write, older, newer, _took_over(older, newer), done, by_person=newer.standing == "verified")
     if ordinal in done.retired:
         return
     bar = max((each.cosine or 0 for each in near if each.relation in ("replaces", "may_replace")), default=0) - NEARLY
     for each in [each for each in near if each.relation == "may_replace" and (each.cosine or bar) >= bar][:MOST_DOUBTS]:
         older, newer = (own, rows[each.ordinal]) if each.is_later else (rows[each.ordinal], own)
         weight = round(DOUBT_WEIGHT + (each.cosine or 0) / 4, 2)
-        links.put(write, Edge(newer.ordinal, older.ordinal, "replaces", "gate", weight, newer.at))
+        links.put(write, Edge(newer.ordinal, older.ordinal, "replaces", "gate", weight, _took_over(older, newer)))
         done.similar += [] if each.is_later else [each.memory]
     related = [
         each

@@ -15,8 +15,8 @@ from cingulum.store.write import Write
 
 # The same words for an event further apart than this tell of two events.
 SAME_OCCASION = timedelta(days=1)
-# A reader that named no session may have been this one, if it was shown the memory within this time.
-UNNAMED_SESSION = timedelta(days=1)
+# One conversation can go by several names, through hooks and MCP, or by none.
+SAME_READER = timedelta(days=1)
 
 Sightings = Callable[[int], Mapping[str, datetime]]
 
@@ -71,6 +71,7 @@ def restate(write: Write, row: Row[Any], memory: Memory, sightings: Sightings) -
     if row.kind == "status" and memory.at > row.at and (memory.standing == "verified" or row.standing != "verified"):
         changes["at"] = memory.at
     memories.change(write, row, **changes)
+    memories.set_restated(write, row, memory.at)
     # Said again after what may have replaced it, it is the newer of the two.
     for edge in links.touching(write, [row.ordinal]):
         if (edge.target, edge.type, edge.made_by) == (row.ordinal, "replaces", "gate") and edge.at < memory.at:
@@ -87,5 +88,4 @@ def _corroborates(write: Write, row: Row[Any], memory: Memory, sightings: Sighti
 
 
 def _was_shown(sessions: Mapping[str, datetime], memory: Memory) -> bool:
-    recently = {session for session, at in sessions.items() if abs(memory.written_at - at) < UNNAMED_SESSION}
-    return bool(recently) if memory.session is None else memory.session in sessions or "" in recently
+    return memory.session in sessions or any(abs(memory.written_at - at) < SAME_READER for at in sessions.values())

@@ -133,8 +133,8 @@ class Keeper:
                 survey = survey._replace(near=[each for each in survey.near if each.ordinal != seen.ordinal])
             else:
                 edited = replace(edited, reason=seen.reason)
-        elif seen.standing == "verified" and not by_person and fields.get("scope", seen.scope) != seen.scope:
-            edited = replace(edited, standing="unreviewed", pinned=False)  # It was vouched for elsewhere.
+        elif seen.standing == "verified" and not by_person and _changes_its_reach(to_memory(seen), edited):
+            edited = replace(edited, standing="unreviewed", pinned=False)
         done = Consequences()
         with self._desk.writing(operation) as write:
             row = _row(write, seen.id)
@@ -184,6 +184,11 @@ class Keeper:
         return True
 
 
+def _changes_its_reach(before: Memory, after: Memory) -> bool:
+    """It was vouched for in one place, from one time on, and perhaps as something that lasts."""
+    return (before.scope, before.at, before.kind == "status") != (after.scope, after.at, after.kind == "status")
+
+
 def _row(write: Write, id: str) -> Row[Any]:
     if (row := memories.with_id(write, id)) is None:
         raise NotFound(f"no memory has the id {id!r}")
@@ -224,7 +229,7 @@ def _saved(row: Row[Any], outcome: Outcome, write: Write, done: Consequences, ad
         similar=done.similar,
         replaced=replaced,
         conflicts=[id for id in done.conflicts if id != row.id],
-        advice=advice,
+        advice=[*advice, *done.advice],
         title=row.title,
         reason=row.reason if row.standing == "quarantined" else "",
     )

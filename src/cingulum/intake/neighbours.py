@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ class Neighbours:
         surveys = []
         for number, (subject, some) in enumerate(zip(subjects, cosines, strict=True)):
             likest = sorted(some.keys() & known.keys() - {subject.ordinal}, key=lambda at: (-(some[at] or 0), -at))
-            near = [_judged(subject, at, known[at], some[at]) for at in likest]
+            near = [_judged(subject, at, known[at], memories.last_stated(rows[at]), some[at]) for at in likest]
             surveys.append(Survey(near, tones[number].intensity if tones else 0.0, whole, len(view.columns.rows) - 1))
         return surveys
 
@@ -164,9 +165,9 @@ def may_change(older: Memory, newer: Memory) -> bool:
     return older.kind != "event" and "scar" not in (older.kind, newer.kind)
 
 
-def _judged(subject: Subject, ordinal: int, other: Memory, cosine: float | None) -> Near:
+def _judged(subject: Subject, ordinal: int, other: Memory, stated: datetime, cosine: float | None) -> Near:
     memory = subject.memory
-    is_later = (other.at, ordinal) > (memory.at, subject.ordinal or ordinal + 1)
+    is_later = (stated, ordinal) > (memory.at, subject.ordinal or ordinal + 1)
     older, newer = (memory, other) if is_later else (other, memory)
     relation = claims.compare(older.title, newer.title, cosine)
     if relation in ("replaces", "may_replace"):

@@ -81,9 +81,9 @@ class Working:
                 table.put(held)
         return _slot(held, now)
 
-    def slots(self, session: str) -> list[Slot]:
+    def slots(self, session: str, *, scope: str | None = None) -> list[Slot]:
         """What the session has in hand, strongest first. A new arrival pushes out the weakest."""
-        now, scope = self._desk.clock(), self._desk.store.scope
+        now, scope = self._desk.clock(), self._desk.store.scope if scope is None else scope
         with self._slots.using(write=False) as table:
             slots = [
                 _slot(each, now)

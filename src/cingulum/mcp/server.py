@@ -97,8 +97,11 @@ def _page(transcript: Transcript, wanted: Memory | StoredTurn | None, skip: int)
 def build(brain: Brain) -> MCPServer:
     server = MCPServer("cingulum", instructions=INSTRUCTIONS, version=version("cingulum"), log_level="WARNING")
     hinted: set[str] = set()
-    # A client starts a server for each conversation, and tells it nothing else of which one that is.
-    session = f"mcp-{secrets.token_hex(6)}"
+    own_session = f"mcp-{secrets.token_hex(6)}"
+
+    def session() -> str:
+        """A client does not say which conversation is calling. Where hooks run, it is the one that spoke last."""
+        return brain.live_session() or own_session
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def remember(
@@ -119,13 +122,13 @@ def build(brain: Brain) -> MCPServer:
             if for_now and (body or replaces or links):
                 raise ToolError("for_now takes only a title")
             if for_now == "done":
-                return "Released." if brain.working.release(session, title) else "That was not being held."
+                return "Released." if brain.working.release(session(), title) else "That was not being held."
             if for_now:
-                slot = brain.working.hold(session, title, thread=for_now == "thread")
+                slot = brain.working.hold(session(), title, thread=for_now == "thread")
                 return f"Held. It recurs, so it is also kept as {text.short(slot.memory)}." if slot.memory else "Held."
             stated = [Link(type, id) for id, type in (links or {}).items()]
             saved = brain.remember(
-                title, body, kind=kind, about=about, replaces=replaces, links=stated, session=session
+                title, body, kind=kind, about=about, replaces=replaces, links=stated, session=session()
             )
             return text.saved(saved, settle=SETTLE)
 
@@ -162,7 +165,7 @@ def build(brain: Brain) -> MCPServer:
             options = RecallOptions(
                 scope=EVERY if all_scopes else None,
                 task=task,
-                session=session,
+                session=session(),
                 effort=effort,
                 since=parse_moment(since, now, "since") if since else None,
                 until=parse_moment(until, now, "until", end=True) if until else None,
@@ -235,7 +238,7 @@ def build(brain: Brain) -> MCPServer:
     def status() -> str:
         """What the memory holds, the project's scope, what is held for now, and anything that is degraded."""
         with _told_to_the_model():
-            return "\n".join([text.status(brain.status()), *tending.slots(brain.working.slots(session))])
+            return "\n".join([text.status(brain.status()), *tending.slots(brain.working.slots(session()))])
 
     return server
 

@@ -1,13 +1,16 @@
-"""Call the faculties that are on, keep their state, and count what they do."""
+"""Call the faculties that are on, keep their state, and count what they do and what it costs."""
 
+import time
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 import numpy as np
 
-from cingulum.cognition.faculty import Arrival, Faculty, Judgement, Shortlist, State, Structure
+from cingulum.cognition.cues import Cues
+from cingulum.cognition.faculty import Arrival, Bid, Faculty, Judgement, Past, Shortlist, State, Structure
 from cingulum.cognition.strength import STIRRING
 from cingulum.recall.query import Scores
+from cingulum.records import Hit
 from cingulum.reports import Tone
 from cingulum.store import catalogue
 from cingulum.store.churn import Churn
@@ -26,35 +29,45 @@ class Faculties:
         self._churn = churn
         self._states: dict[str, State] = {}
 
-    def _in(self, step: str) -> list[Faculty]:
-        return [faculty for faculty in self._faculties if _takes_part(faculty, step)]
+    def _in(self, step: str) -> Iterator[Faculty]:
+        """Each is charged for the time until the next is asked for, or the loop is left."""
+        for faculty in self._faculties:
+            if _takes_part(faculty, step):
+                started = time.perf_counter()
+                try:
+                    yield faculty
+                finally:
+                    self._churn.spent({faculty.name: time.perf_counter() - started})
 
-    def rebalance(self, shortlist: Shortlist) -> Iterator[tuple[str, Scores]]:
+    def _count(self, faculty: Faculty, fired: object, mattered: object) -> None:
+        self._churn.ran((faculty.name, bool(fired), bool(mattered)))
+
+    def is_on(self, name: str) -> bool:
+        return any(faculty.name == name for faculty in self._faculties)
+
+    def rebalance(self, shortlist: Shortlist) -> dict[str, Scores]:
+        changes = {}
         for faculty in self._in("rebalance"):
             change = faculty.rebalance(shortlist, self._churn.tally(faculty.name))
             order = np.argsort(-(shortlist.scores + (0 if change is None else change)), kind="stable")
-            mattered = bool(order[: shortlist.limit].max() >= shortlist.limit)
-            self._churn.ran((faculty.name, change is not None, mattered))
+            self._count(faculty, change is not None, order[: shortlist.limit].max() >= shortlist.limit)
             if change is not None:
-                yield faculty.name, change
+                changes[faculty.name] = change
+        return changes
 
     def judge(self, structure: Structure) -> Judgement | None:
         for faculty in self._in("judge"):
             if faculty.name not in self._states:
                 self._states[faculty.name] = catalogue.faculty_state(self._store, faculty.name)
             if judgement := faculty.judge(structure, self._states[faculty.name]):
-                doubts, refuses = judgement.verdict != "answer", judgement.verdict == "abstain"
-                self._churn.ran((faculty.name, doubts, refuses))
+                self._count(faculty, judgement.verdict != "answer", judgement.verdict == "abstain")
                 return judgement
         return None
-
-    def is_on(self, name: str) -> bool:
-        return any(faculty.name == name for faculty in self._faculties)
 
     def guard(self, arrival: Arrival) -> str | None:
         for faculty in self._in("guard"):
             reason = faculty.guard(arrival)
-            self._churn.ran((faculty.name, bool(reason), bool(reason)))
+            self._count(faculty, reason, reason)
             if reason:
                 return reason
         return None
@@ -62,11 +75,45 @@ class Faculties:
     def feel(self, vectors: Scores, embedder: str) -> list[Tone] | None:
         for faculty in self._in("feel"):
             if tones := faculty.feel(vectors, embedder):
-                self._churn.ran(
-                    *((faculty.name, each.emotion != "neutral", each.intensity >= STIRRING) for each in tones)
-                )
+                for each in tones:
+                    self._count(faculty, each.emotion != "neutral", each.intensity >= STIRRING)
                 return tones
         return None
+
+    def skips(self, cues: Cues) -> bool:
+        for faculty in self._in("skips"):
+            self._count(faculty, skipped := faculty.skips(cues), skipped)
+            if skipped:
+                return True
+        return False
+
+    def escalates(self, judgement: Judgement) -> bool:
+        for faculty in self._in("escalates"):
+            self._count(faculty, escalated := faculty.escalates(judgement), escalated)
+            if escalated:
+                return True
+        return False
+
+    def choose(self, bids: Sequence[Bid], state: State) -> tuple[Sequence[Bid], State]:
+        for faculty in self._in("choose"):
+            if chosen := faculty.choose(bids, state):
+                self._count(faculty, bids, chosen[0] != list(bids))
+                return chosen
+        return bids, state
+
+    def recount(self, sessions: Sequence[Past]) -> str | None:
+        for faculty in self._in("recount"):
+            self._count(faculty, story := faculty.recount(sessions), story)
+            if story:
+                return story
+        return None
+
+    def conflicts(self, text: str, is_action: bool, memories: Sequence[Hit]) -> list[tuple[Hit, str]]:
+        found = []
+        for faculty in self._in("conflicts"):
+            self._count(faculty, some := faculty.conflicts(text, is_action, memories), some)
+            found += some
+        return found
 
     def learn(self, confidence: float, answered: bool, now: datetime) -> None:
         with self._store.write(Operation("learn", "brain", deliberate=False), now) as write:

@@ -1,6 +1,7 @@
 """Fetch the winners from the record, check them again, and label them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,7 @@ def collect(
             line[at] = _hit(
                 pool, memory, telling_part(memory.text, pool.query.terms), {"freshness": score}, weak, newer
             )
+            line[at] = replace(line[at], likeness=hit.likeness, coverage=hit.coverage)
         for at in reversed(line):
             if len(hits) < limit:
                 hits.setdefault(at, line[at])
@@ -75,6 +77,7 @@ def _fetched(
     pool: Pool, order: Ordinals, parts: Scores, names: Sequence[str], store: Store, limit: int
 ) -> Iterator[tuple[int, Hit, Newer | None]]:
     coverage = (pool.near.marks[pool.own] > 0) @ pool.query.terms.shares
+    held = (pool.near.marks[pool.own] > 0) @ pool.query.terms.rarity / max(pool.query.terms.rarity.sum(), 1e-6)
     weak = (coverage < WEAK_COVERAGE) & (pool.near.cosine[pool.own] < WEAK_COSINE) & ~pool.of_the_day
     for some in batches(order.tolist(), limit):
         ordinals = pool.ordinals[list(some)].tolist()
@@ -90,7 +93,9 @@ def _fetched(
                     if abs(share) > SMALLEST_SHARE
                 }
                 newer, doubted = _newer(pool, ordinal, item, edges), weak[at] or believed.get(ordinal, 1) < DOUBTFUL
-                yield ordinal, _hit(pool, item, best_passage(pool, at, item), why, doubted, newer), newer
+                hit, own = _hit(pool, item, best_passage(pool, at, item), why, doubted, newer), pool.own[at]
+                likeness = round(float(pool.near.cosine[own]), 3) if pool.near.piece[own] >= 0 else None
+                yield ordinal, replace(hit, likeness=likeness, coverage=round(float(held[at]), 3)), newer
 
 
 def _newer(pool: Pool, ordinal: int, item: Memory | StoredTurn, edges: Sequence[Edge]) -> Newer | None:

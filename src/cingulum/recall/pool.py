@@ -77,6 +77,7 @@ class Pool:
         off: Collection[str] = (),
     ) -> None:
         self.view, self.sight, self.query, self.likeness, self.reader = view, sight, query, likeness, reader
+        self.seconds: dict[str, float] = {}
         self._all = view.columns.rows
         nominator = Nominator(view, sight)
         places = max(min(limit, len(self._all)), PLACES)

@@ -1,5 +1,6 @@
 """A weighted sum of every signal's features, with weights that depend on who is speaking."""
 
+import time
 from collections.abc import Collection, Mapping, Sequence
 from importlib import import_module
 
@@ -30,9 +31,12 @@ def styles(pool: Pool) -> NDArray[np.int64]:
 
 
 def features(pool: Pool, signals: Sequence[str] = SIGNALS) -> Features:
-    return {
-        f"{signal}.{name}": values for signal in signals for name, values in _MODULES[signal].features(pool).items()
-    }
+    found: Features = {}
+    for signal in signals:
+        started = time.perf_counter()
+        found |= {f"{signal}.{name}": values for name, values in _MODULES[signal].features(pool).items()}
+        pool.seconds[signal] = time.perf_counter() - started
+    return found
 
 
 class Ranker:

@@ -39,6 +39,8 @@ class Request:
     effort: Effort = "fast"
     task: str | None = None
     session: str | None = None
+    # False if the caller shows only some of the hits, and counts those itself.
+    shows: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,16 +122,21 @@ class Recaller:
         shares = dict(zip(ranker.signals, ranker.contributions(pool), strict=True))
         scores = self._tally_signals(shares, len(pool))
 
-        opinions = self._second_opinion(pool, scores, store, shares, degraded) if request.effort == "thorough" else None
-        way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
-        judgement = self._parts.faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))
+        faculties, judgement = self._parts.faculties, None
+        self._parts.churn.spent(pool.seconds)
+        if request.effort != "thorough":
+            judgement = faculties.judge(Structure(way, structure.measures(pool, scores)))
+        if request.effort == "thorough" or (request.effort == "auto" and judgement and faculties.escalates(judgement)):
+            opinions = self._second_opinion(pool, scores, store, shares, degraded)
+            way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
+            judgement = faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))
         scores = scores + shares.get("reranker", 0)
         if "fit" in shares and (lowered := warnings.lowering(pool, scores)) is not None:
             shares["fit"], scores = shares["fit"] + lowered, scores + lowered
 
         order = np.argsort(-scores, kind="stable")
         among = order[: min(request.limit + SHORTLIST_EXTRA, MAX_SHORTLIST)]
-        for name, change in self._parts.faculties.rebalance(structure.shortlist(pool, among, scores, request.limit)):
+        for name, change in faculties.rebalance(structure.shortlist(pool, among, scores, request.limit)).items():
             # Whatever lies beyond the shortlist stays behind it.
             shares[name] = np.full(len(pool), min(0, change.min()), np.float32)
             shares[name][among] = change
@@ -138,7 +145,7 @@ class Recaller:
 
         parts = np.array(list(shares.values()), np.float32).reshape(len(shares), len(pool))
         chosen = hits.collect(pool, order, parts, list(shares), store, request.limit)
-        shown = [ordinal for ordinal, hit in chosen.items() if hit.kind]
+        shown = [ordinal for ordinal, hit in chosen.items() if hit.kind and request.shows]
         self._parts.churn.count_shown(shown, request.session, request.now)
         verdict, confidence = judgement or ("answer", None)
         listed = list(chosen.values())

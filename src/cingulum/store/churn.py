@@ -56,7 +56,7 @@ events = Table(
     Column("outcome", Text, nullable=False),
 )
 
-_TALLIED = ("ran", "fired", "mattered")
+_TALLIED = ("ran", "fired", "mattered", "obeyed", "ignored", "microseconds")
 
 
 class Churn:
@@ -125,6 +125,15 @@ class Churn:
                 for measure in compress(_TALLIED, (True, *outcome)):
                     self._add(measure, part)
 
+    def spent(self, seconds: Mapping[str, float]) -> None:
+        with self._buffers():
+            for part, some in seconds.items():
+                self._add("microseconds", part, round(some * 1e6))
+
+    def heeded(self, part: str, obeyed: bool) -> None:
+        with self._buffers():
+            self._add("obeyed" if obeyed else "ignored", part)
+
     def log(self, at: datetime, name: str, milliseconds: float, outcome: str) -> None:
         with self._buffers():
             event = {"at": at, "name": name, "milliseconds": milliseconds, "outcome": outcome}
@@ -150,9 +159,9 @@ class Churn:
         self._sightings.close()
         self._logs.close()
 
-    def _add(self, measure: str, subject: object) -> None:
-        self._unsaved[measure, subject] += 1
-        self._totals[measure][subject] += 1
+    def _add(self, measure: str, subject: object, times: int = 1) -> None:
+        self._unsaved[measure, subject] += times
+        self._totals[measure][subject] += times
 
     @contextmanager
     def _buffers(self) -> Iterator[None]:

@@ -34,6 +34,23 @@ def written_since(store: Store, origin: Origin, since: datetime) -> int:
     return _count(store, memories.c.origin == origin, memories.c.written_at >= since)
 
 
+def last_kept(store: Store) -> datetime | None:
+    """When an agent or a person last stored a memory that this scope sees."""
+    query = store.select(memories, memories.c.written_at).where(store.in_scope(memories))
+    rows = store.rows(
+        query.where(memories.c.origin.in_(("agent", "person"))).order_by(memories.c.ordinal.desc()).limit(1)
+    )
+    return rows[0].written_at if rows else None
+
+
+def unchecked_from(store: Store, session: str) -> list[int]:
+    """What an agent wrote in a session and nobody has borne out, but for its scars."""
+    own = memories.c.session == session, memories.c.origin == "agent", memories.c.standing == "unreviewed"
+    return [
+        row.ordinal for row in store.rows(_current(store, memories.c.ordinal).where(*own, memories.c.kind != "scar"))
+    ]
+
+
 def of_standing(store: Store, standings: tuple[Standing, ...], limit: int) -> list[Memory]:
     query = _current(store).where(memories.c.standing.in_(standings)).order_by(memories.c.ordinal.desc())
     return list(map(to_memory, store.rows(query.limit(limit))))

@@ -37,6 +37,13 @@ _TOUCHING = union_all(
         for end in (links.c.source, links.c.target)
     )
 )
+_OUTGOING = (
+    select(*_EDGE, memories.c.id)
+    .join_from(links, memories, and_(memories.c.owner == links.c.owner, memories.c.ordinal == links.c.target))
+    .where(links.c.owner == bindparam("owner"), links.c.source.in_(bindparam("ordinals", expanding=True)))
+    .where(links.c.made_by != "use", memories.c.operation != WITHDRAWN)
+    .order_by(*_EDGE[:4])
+)
 
 
 def put(write: Write, edge: Edge, *, undoable: bool = True) -> bool:
@@ -65,12 +72,9 @@ def between(source: Store | Write, one: int, other: int) -> list[Edge]:
 
 def outgoing(store: Store, ordinals: Sequence[int]) -> dict[int, list[Link]]:
     """Each memory's links as its file lists them: to any memory that was not taken back, but none from use."""
-    target = and_(memories.c.owner == links.c.owner, memories.c.ordinal == links.c.target)
-    query = store.select(links, *_EDGE, memories.c.id).join(memories, target)
-    query = query.where(links.c.made_by != "use", memories.c.operation != WITHDRAWN)
     found: dict[int, list[Link]] = {}
     for some in batches(ordinals):
-        for row in store.rows(query.where(links.c.source.in_(some)).order_by(*_EDGE[:4])):
+        for row in store.rows(_OUTGOING, owner=store.owner, ordinals=some):
             found.setdefault(row.source, []).append(Link(row.type, row.id, row.weight, made_by=row.made_by))
     return found
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Row, and_, bindparam, select
@@ -46,6 +47,17 @@ def change(write: Write, row: Row[Any], **changes: Any) -> None:
 
 def set_trace(write: Write, ordinal: int, trace: Trace, *, undoable: bool) -> None:
     plain.put(write, memories, {"ordinal": ordinal}, trace._asdict(), ordinal=ordinal, undoable=undoable)
+
+
+def set_restated(write: Write, row: Row[Any], at: datetime) -> None:
+    if at > last_stated(row):
+        write.run(write.update(memories).where(memories.c.ordinal == row.ordinal).values(restated_at=at))
+
+
+def last_stated(row: Row[Any]) -> datetime:
+    """The latest date that a memory is known to have been true."""
+    at: datetime = max(row.at, row.restated_at or row.at)
+    return at
 
 
 def set_compared(write: Write, ordinals: Sequence[int], compared: bool) -> None:

@@ -31,8 +31,12 @@ def digest(*parts: str) -> str:
 
 
 def fingerprint(title: str, body: str) -> str:
-    """The same for texts that differ only in case, spacing or a closing full stop."""
-    return digest(*(" ".join(part.casefold().split()).rstrip(".") for part in (title, body)))
+    """The same for texts that differ only in spacing, a closing full stop, or the case of all but paths and flags."""
+    return digest(*(" ".join(map(_folded, part.split())).rstrip(".") for part in (title, body)))
+
+
+def _folded(word: str) -> str:
+    return word if "/" in word or word.lstrip("`'\"(").startswith("-") else word.casefold()
 
 
 def batches(values: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:

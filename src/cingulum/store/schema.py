@@ -86,6 +86,7 @@ memories = _table(
     Column("rehearsed_at", Instant),
     *_required(Float, "intensity"),
     *_required(Integer, "helped", "ignored"),
+    Column("restated_at", Instant),
     Column("uncompared", Boolean),
     _partial("memories_uncompared", "ordinal", "uncompared is not null"),
     _partial("memories_replaced", "until", "replaced_by is not null"),

@@ -164,9 +164,16 @@ def newest(store: Store, limit: int | None = None, *, forgotten: bool = False) -
     return [Session(**row._mapping) for row in store.rows(query.order_by(func.max(turns.c.at).desc()).limit(limit))]
 
 
-def read(store: Store, session: str, start: int = 0, *, forgotten: bool = False) -> Iterator[StoredTurn]:
+def last(store: Store, session: str, count: int) -> list[StoredTurn]:
+    query = store.select(turns).where(turns.c.session == session, turns.c.state != "forgotten")
+    return list(map(to_turn, reversed(store.rows(query.order_by(turns.c.position.desc()).limit(count)))))
+
+
+def read(
+    store: Store, session: str, start: int = 0, *, forgotten: bool = False, page: int = BATCH
+) -> Iterator[StoredTurn]:
     shown = turns.c.operation != WITHDRAWN if forgotten else turns.c.state != "forgotten"
-    query = store.select(turns).where(turns.c.session == session, shown).order_by(turns.c.position).limit(BATCH)
-    while page := store.rows(query.where(turns.c.position >= start)):
-        yield from map(to_turn, page)
-        start = page[-1].position + 1
+    query = store.select(turns).where(turns.c.session == session, shown).order_by(turns.c.position).limit(page)
+    while rows := store.rows(query.where(turns.c.position >= start)):
+        yield from map(to_turn, rows)
+        start = rows[-1].position + 1

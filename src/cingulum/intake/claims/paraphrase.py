@@ -57,12 +57,25 @@ def _swaps_one_thing(a: Claim, b: Claim) -> bool:
     return same_verb(a, b) and len(a.said - b.said) == len(b.said - a.said) == 1
 
 
+def _label(claim: Claim, other: Claim) -> bool:
+    """Its own word says which one is meant. "The photos bucket" need not be "the images bucket"."""
+    words = claim.written
+    own = [at for at, word in enumerate(words[:-1]) if word.key in claim.said - other.said]
+    return any(
+        keys([words[at + 1]]) - {key_of(claim.verb.base)}
+        and any(word.text == "the" for word in words[max(0, at - 2) : at])
+        for at in own
+    )
+
+
 def _bar(a: Claim, b: Claim) -> float | None:
     """How sure the model must be: 0 if the rules are, and None if they rule it out."""
     if same(a, b):
         return 0
     # The model reads English only, and a sentence with no verb found may not be English.
     if not (a.verb.base or b.verb.base) or _differ_in_detail(a, b):
+        return None
+    if _swaps_one_thing(a, b) and _label(a, b) and _label(b, a):
         return None
     alike = a.verb.base and b.verb.base and _manner(a) == _manner(b) and _moods_agree(a, b)
     if alike and _keeps(a, b) and _keeps(b, a):

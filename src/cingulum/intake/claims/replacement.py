@@ -1,5 +1,7 @@
 """Strong evidence that a newer claim ends an older one. A wrong yes retires a true memory, so every doubt is a no."""
 
+import re
+
 from cingulum.intake.claims import grammar
 from cingulum.intake.claims.frames import (
     Slot,
@@ -33,12 +35,16 @@ MAX_VALUE_WORDS = 4
 _VAGUE = grammar.listed("it this that these those he she they there a an one another someone somebody people")
 _CORRECTING = frozenset({"correction", "instead", "scratch that"})
 _FILLER = stems("due planned scheduled set back forward up down over out")
+_ADDRESS = re.compile(r"\d+(?:\.\d+){3}")
 
 
 def replaces(old: Claim, new: Claim) -> bool:
     if not (old.verb.base and new.verb.base) or new.adds or old.hedged or new.hedged:
         return False
     if any(claim.subject and claim.subject[0].text in _VAGUE for claim in (old, new)):
+        return False
+    # Brokers and name servers come in several, each with its address.
+    if not new.cues and not new.changes and any(_ADDRESS.fullmatch(word.text) for word in new.values):
         return False
     # What happened stays true. Only the outcome of an earlier change can be overtaken.
     if old.happened and not old.changes:

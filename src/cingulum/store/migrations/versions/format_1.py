@@ -98,6 +98,7 @@ def upgrade(op: Operations) -> None:
         sa.Column("intensity", sa.Float(), nullable=False),
         sa.Column("helped", sa.Integer(), nullable=False),
         sa.Column("ignored", sa.Integer(), nullable=False),
+        sa.Column("restated_at", sa.BigInteger(), nullable=True),
         sa.Column("uncompared", sa.Boolean(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "ordinal"),
     )

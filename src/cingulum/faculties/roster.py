@@ -1,0 +1,68 @@
+"""Every part that can be switched off, and how each has been doing."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from cingulum.cognition.faculty import Faculty
+from cingulum.errors import InvalidInput
+from cingulum.faculties.affect import Affect
+from cingulum.faculties.bias_audit import BiasAudit
+from cingulum.faculties.control import Control
+from cingulum.faculties.effort import Effort
+from cingulum.faculties.metacognition import Metacognition
+from cingulum.faculties.narrative import Narrative
+from cingulum.faculties.workspace import Workspace
+from cingulum.faculties.write_guard import WriteGuard
+from cingulum.recall.ranker import SIGNALS
+from cingulum.recall.weights import Weights
+from cingulum.reports import Part
+from cingulum.store.churn import Churn
+
+STEPS = ("episodes", "keep", "audit", "usefulness", "outcome")
+# With fewer runs than this, never and always can be chance.
+ENOUGH_RUNS = 50
+
+
+class Roster:
+    def __init__(self, fitted: Weights, off: Collection[str]) -> None:
+        every = [
+            BiasAudit(),
+            Metacognition(fitted.confidence),
+            WriteGuard(),
+            Affect(),
+            Effort(),
+            Workspace(),
+            Narrative(),
+            Control(),
+        ]
+        self._sorts: dict[str, Literal["faculty", "signal", "step"]] = {
+            **dict.fromkeys((each.name for each in every), "faculty"),
+            **dict.fromkeys(STEPS, "step"),
+            **dict.fromkeys(SIGNALS, "signal"),
+        }
+        if unknown := set(off) - self._sorts.keys():
+            raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._sorts)}")
+        self._off = off
+        self.faculties: Sequence[Faculty] = [each for each in every if each.name not in off]
+
+    def parts(self, churn: Churn) -> list[Part]:
+        parts = []
+        for name, sort in self._sorts.items():
+            tally, on = churn.tally(name), name not in self._off
+            # A signal scores every candidate. It is out of the ordinary only if it always decides the first place.
+            always = (tally.mattered if sort == "signal" else tally.fired) == tally.ran
+            flag: Literal["", "never fires", "always fires"] = (
+                "always fires" if always else "" if tally.fired else "never fires"
+            )
+            cost = tally.microseconds / 1000 / max(1, tally.ran)
+            parts.append(
+                Part(
+                    name=name,
+                    sort=sort,
+                    on=on,
+                    tally=tally,
+                    milliseconds=cost,
+                    flag=flag if on and tally.ran >= ENOUGH_RUNS else "",
+                )
+            )
+        return parts

@@ -1,0 +1,196 @@
+"""After a reply: audit it, and learn from it. After a session: judge how it went, and act on that."""
+
+import time
+from collections.abc import Sequence
+from itertools import dropwhile
+
+from cingulum.cognition import outcome
+from cingulum.cognition.actions import action_of
+from cingulum.cognition.faculty import Bid
+from cingulum.display.text import short
+from cingulum.errors import NotFound
+from cingulum.intake import feedback
+from cingulum.intake.capture import Capture
+from cingulum.intake.desk import Desk
+from cingulum.intake.keeper import Keeper
+from cingulum.intake.redaction import redact
+from cingulum.records import Evidence, Finding, Findings, SessionOutcome
+from cingulum.store import due, memories, shelf
+from cingulum.turn import conflicts, keeping, packing, usefulness
+from cingulum.turn.audit import effect, examine, succeeded
+from cingulum.turn.leads import Search
+from cingulum.turn.session import Exchange, Session, Sessions
+
+SHELF_TURNS = 400
+REFLECTED = 2
+COMMAND_CHARACTERS = 150
+REJECTED = "was written in a session whose work the user rejected"
+WORKED_ROUND = "was seen to work after a failure"
+
+
+class After:
+    def __init__(self, desk: Desk, keeper: Keeper, sessions: Sessions, search: Search) -> None:
+        self._desk = desk
+        self._keeper = keeper
+        self._sessions = sessions
+        self._search = search
+
+    def audit(self, reply: str, id: str, scope: str | None, evidence: Sequence[Evidence] | None) -> Findings:
+        with self._sessions.changing(id, scope) as session:
+            exchange, is_kept = self._sessions.exchange(id), Capture(self._desk).allows(id, session.scope)
+            self._sessions.set_exchange(id, exchange._replace(hits=()))
+            evidence = self._from_the_shelf(id) if evidence is None else evidence
+            findings = self._findings(reply, evidence, exchange, session)
+            self._reflect(session, findings, quoting=is_kept)
+            self._note_work(session, evidence, quoting=is_kept)
+        if used := self._learn(reply, exchange):
+            with self._sessions.changing(id, scope) as session:
+                session.used = list(dict.fromkeys([*session.used, *used]))
+        return findings
+
+    def conclude(self, id: str) -> SessionOutcome:
+        if self._sessions.get(id) is None:
+            raise NotFound(f"no message of the session {id!r} has been perceived or audited")
+        with self._sessions.changing(id, None, is_activity=False) as session:
+            if session.outcome is None:
+                session.outcome = outcome.classify(
+                    session.verdict, session.check, answered=session.answered, worked_round=bool(session.workaround)
+                )
+                self._settle_prompt_to_keep(session, last_chance=True)
+                if "outcome" not in self._desk.settings.off:
+                    acted = self._route(session)
+                    self._desk.churn.ran(("outcome", session.outcome != "partial", acted))
+                session.used, session.workaround = [], ""
+            return session.outcome
+
+    def _from_the_shelf(self, id: str) -> list[Evidence]:
+        turns = shelf.last(self._desk.store, id, SHELF_TURNS)
+        actions = {call.id: action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if call.id}
+        unnamed = iter([action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if not call.id])
+        results = [result for turn in turns for result in turn.tool_results]
+        return [Evidence(actions.get(each.call) or next(unnamed, "a tool"), each.output, each.ok) for each in results]
+
+    def _findings(self, reply: str, evidence: Sequence[Evidence], exchange: Exchange, session: Session) -> Findings:
+        desk, started, found = self._desk, time.perf_counter(), list[Finding]()
+        if "audit" not in desk.settings.off:
+            known = "\n".join([*exchange.prompts, *exchange.shown])
+            found = examine(
+                reply, evidence, known=known, searched=exchange.searched, patterns=desk.settings.audit.patterns
+            )
+            desk.churn.spent({"audit": time.perf_counter() - started})
+            desk.churn.ran(("audit", bool(found), any(each.kind != "praise" for each in found)))
+        against = [
+            Finding(
+                "conflict",
+                words,
+                f'It goes against {short(hit.id)} [{hit.label}]: "{hit.text.splitlines()[0]}"',
+                hit.id,
+            )
+            for hit, words in conflicts.of(desk, self._search, reply, session.scope, is_action=False)
+        ]
+        return Findings([*(each for each in found if each.kind != "praise"), *against] if against else found)
+
+    def _reflect(self, session: Session, findings: Findings, *, quoting: bool) -> None:
+        churn, faults = self._desk.churn, [each for each in findings if each.kind != "praise"]
+        # The agent has seen the last reflection once it has left the list.
+        for kind in () if session.reflection else session.faults:
+            churn.heeded("control" if kind == "conflict" else "audit", obeyed=all(each.kind != kind for each in faults))
+        for _ in session.warned:
+            churn.heeded("control", obeyed=True)
+        self._settle_prompt_to_keep(session, last_chance=False)
+        session.faults, session.warned, session.answered = sorted({each.kind for each in faults}), [], True
+        session.reflection = [_reflection(each, quoting) for each in findings[:REFLECTED]]
+        if not faults and "praised" in session.said:  # Once is enough.
+            session.reflection = []
+        elif findings and not faults:
+            session.said.append("praised")
+        if faults and self._desk.settings.audit.strict and not session.sent_back:
+            asked = "Run the missing check, or correct the reply to say what is known."
+            findings.send_back = packing.rendered([], [Bid("", line) for line in (*session.reflection, asked)])
+            session.sent_back, session.reflection = True, []
+
+    def _settle_prompt_to_keep(self, session: Session, *, last_chance: bool) -> None:
+        if session.asked_to_keep:
+            kept = keeping.has_kept_since(self._desk, session, session.asked_to_keep)
+            if kept or last_chance:
+                self._desk.churn.heeded("keep", obeyed=kept)
+                session.asked_to_keep = 0.0
+
+    def _note_work(self, session: Session, evidence: Sequence[Evidence], *, quoting: bool) -> None:
+        for each in evidence:
+            if (what := effect(each)) == "change":
+                session.worked, session.check = True, ""
+            elif what == "check":
+                session.check = "passed" if succeeded(each) else "failed"
+        session.worked |= session.verdict != ""
+        if quoting and (pair := _worked_round(evidence)):
+            session.workaround = redact(f"When `{pair[0]}` fails, `{pair[1]}` works").text
+
+    def _learn(self, reply: str, exchange: Exchange) -> list[str]:
+        """Gives the memories that shaped the reply."""
+        desk, hits = self._desk, [hit for hit in exchange.hits if hit.kind]
+        if not (hits and reply.strip()) or "usefulness" in desk.settings.off:
+            return []
+        started = time.perf_counter()
+        calls = usefulness.judge(
+            exchange.prompts[-1], reply, [hit.text for hit in hits], desk.embedder, self._keeper.entailer
+        )
+        desk.churn.spent({"usefulness": time.perf_counter() - started})
+        used, ignored = (
+            [hit.id for hit, call in zip(hits, calls, strict=True) if call == each] for each in ("used", "ignored")
+        )
+        desk.churn.ran(*(("usefulness", call != "unsure", call != "unsure") for call in calls))
+        for id in (*used, *ignored):
+            desk.churn.heeded("workspace", obeyed=id in used)
+        if used or ignored:
+            feedback.give(desk, {"helped": self._still_there(used), "ignored": self._still_there(ignored)})
+        return used
+
+    def _still_there(self, ids: Sequence[str]) -> list[str]:
+        return [id for id in ids if memories.visible(self._desk.store.seen_from("*"), id)]
+
+    def _route(self, session: Session) -> bool:
+        """Reinforce, nominate or quarantine. True if it did any."""
+        desk = self._desk
+        if session.outcome in ("success", "workaround"):
+            used = self._still_there(session.used[-feedback.MAX_GRADED :])
+            if used:
+                feedback.give(desk, {"worked": used})
+            if session.workaround:
+                keeping.nominate(desk, self._keeper, session, session.workaround, "procedure", WORKED_ROUND)
+            return bool(used or session.workaround)
+        # A failing check alone may be where the user chose to stop for the day.
+        if session.outcome != "failure" or session.verdict != "corrected":
+            return False
+        doubted = due.unchecked_from(desk.store.seen_from(session.scope), session.id)
+        with desk.writing(desk.operation("quarantine", deliberate=False)) as write:
+            for row in memories.with_ordinals(write, doubted).values():
+                if row.standing == "unreviewed":
+                    memories.change(write, row, standing="quarantined", reason=REJECTED)
+        return bool(doubted)
+
+
+def _reflection(finding: Finding, quoting: bool) -> str:
+    said = f' said "{finding.quote}"' if quoting else f" had a {finding.kind}"
+    message = finding.message if quoting or finding.kind == "conflict" else "The audit found no ground for it."
+    if finding.kind == "praise":
+        return "The last reply's claims were checked before they were made, as they should be."
+    return redact(f"The last reply{said}. {message}").text
+
+
+def _worked_round(evidence: Sequence[Evidence]) -> tuple[str, str] | None:
+    """A command that never worked, and the same with something added that did, with no change to the code between."""
+    for at, failed in enumerate(evidence):
+        if failed.ok or effect(failed) == "look" or "\n" in failed.action or len(failed.action) > COMMAND_CHARACTERS:
+            continue
+        if any(each.action == failed.action and each.ok for each in evidence[at:]):
+            continue
+        for each in list(dropwhile(lambda each: effect(each) == "look", evidence[at + 1 :]))[:1]:
+            own, tried = set(each.action.split()), set(failed.action.split())
+            # A narrower run of the same tests passes too, and is no way round anything.
+            added = any(word.startswith("--") or "=" in word for word in own - tried) or each.action.endswith(
+                f" {failed.action}"
+            )
+            if succeeded(each) and tried < own and added and len(each.action) <= COMMAND_CHARACTERS:
+                return failed.action, each.action
+    return None

@@ -1,0 +1,72 @@
+"""The one turn loop. It checks what it is given, and hands it to what comes before and after a reply."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cingulum.errors import InvalidInput
+from cingulum.files.core import Core
+from cingulum.intake import gate, remember
+from cingulum.intake.desk import Desk
+from cingulum.intake.keeper import Keeper
+from cingulum.intake.working import Working
+from cingulum.records import Context, Evidence, Findings, SessionOutcome
+from cingulum.turn.session import Sessions
+
+if TYPE_CHECKING:
+    from cingulum.turn.after import After
+    from cingulum.turn.before import Before
+    from cingulum.turn.leads import Search
+
+
+def _named(session: str, scope: str | None) -> tuple[str, str | None]:
+    return gate.name(session, "a session's id"), None if scope is None else remember.scope_to_write(scope)
+
+
+class Loop:
+    """Its halves are imported when first used, since most commands need neither."""
+
+    def __init__(self, desk: Desk, keeper: Keeper, core: Core, working: Working, search: "Search") -> None:
+        self._parts = desk, keeper, core, working, search
+        self.sessions = Sessions(desk)
+
+    @cached_property
+    def _before(self) -> "Before":
+        from cingulum.turn.before import Before
+
+        desk, keeper, core, working, search = self._parts
+        return Before(desk, keeper, core, working, self.sessions, search)
+
+    @cached_property
+    def _after(self) -> "After":
+        from cingulum.turn.after import After
+
+        desk, keeper, _, _, search = self._parts
+        return After(desk, keeper, self.sessions, search)
+
+    def perceive(self, message: str, session: str, scope: str | None, start: bool) -> Context:
+        return self._before.perceive(gate.text(message, "the message"), *_named(session, scope), bool(start))
+
+    def warn(self, action: str, session: str, scope: str | None) -> Context:
+        return self._before.warn(gate.text(action, "the action"), *_named(session, scope))
+
+    def audit(self, reply: str, session: str, scope: str | None, evidence: Sequence[Evidence] | None) -> Findings:
+        if evidence is not None:
+            if not isinstance(evidence, list | tuple) or not all(isinstance(each, Evidence) for each in evidence):
+                raise InvalidInput("evidence must be a list of cingulum.Evidence")
+            evidence = [
+                Evidence(gate.text(each.action, "an action"), gate.text(each.output, "an output"), bool(each.ok))
+                for each in evidence
+            ]
+        return self._after.audit(gate.text(reply, "the reply"), *_named(session, scope), evidence)
+
+    def conclude(self, session: str) -> SessionOutcome:
+        return self._after.conclude(_named(session, None)[0])
+
+    def note_search(self, session: str) -> None:
+        self.sessions.set_exchange(session, self.sessions.exchange(session)._replace(searched=True))
+
+    def close(self) -> None:
+        if "_before" in vars(self):
+            self._before.close()
+        self.sessions.close()
