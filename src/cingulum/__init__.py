@@ -1,11 +1,12 @@
 """Cingulum: a brain for LLM agents. Start with `cingulum.open`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat, NotFound, StorageError
 
+# Every hook imports this file, and `typing` would add a quarter to its time.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from cingulum.brain import Brain, open
     from cingulum.records import (
         Embedder,
@@ -46,10 +47,12 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     # Deferred, so that importing any part of the package does not load the database and the models.
     if name not in __all__:
         raise AttributeError(f"module 'cingulum' has no attribute {name!r}")
+    from importlib import import_module
+
     return getattr(import_module("cingulum.brain" if name in ("Brain", "open") else "cingulum.records"), name)
 
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from cingulum.cli import connect, daily, files, review, tending, transfer, upkeep
+from cingulum.cli import capture, connect, daily, doctor, files, review, tending, transfer, upkeep
 from cingulum.cli.common import brain_option, complain
 from cingulum.errors import Error
 
@@ -15,8 +15,10 @@ INTERRUPTED = 130
 
 @click.group(
     commands=[
+        *capture.COMMANDS,
         *connect.COMMANDS,
         *daily.COMMANDS,
+        *doctor.COMMANDS,
         *files.COMMANDS,
         *review.COMMANDS,
         *tending.COMMANDS,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from cingulum.importers.items import Conversation, Said
+from cingulum.importers.own_words import OwnWords
 from cingulum.importers.reading import Reading
 from cingulum.importers.times import aware
 from cingulum.importers.values import digest
@@ -62,9 +63,11 @@ class Transcript:
         self._occurrences = occurrences or Occurrences()
         self._opening: list[tuple[Turn, int | None]] = []
         self._has_turns = False
+        self._own_words = OwnWords()
 
     def add(self, turn: Turn, line: int | None) -> list[Said]:
         """`turn.at` and `turn.key` are what the source says, if anything. An empty turn is dropped."""
+        turn = self._own_words.left_out_of(turn)
         if not (turn.text.strip() or turn.thinking.strip() or turn.tool_calls or turn.tool_results):
             return []
         if self.conversation.id:

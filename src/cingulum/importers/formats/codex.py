@@ -9,10 +9,11 @@ from typing import Any
 from cingulum.importers.items import Conversation, Item, Place
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.messages import output_of, text_of, tool_call, without_tags
+from cingulum.importers.own_words import is_own_tool
 from cingulum.importers.reading import Format, Reading, Record
 from cingulum.importers.transcript import Transcript
 from cingulum.importers.values import as_dict, as_json, as_list, digest, first, first_text, plain_name, require_dict
-from cingulum.records import ToolResult, Turn
+from cingulum.records import ToolCall, ToolResult, Turn
 
 _LAYERS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _SPEAKERS = {"usermessage": "user", "agentmessage": "assistant", "plan": "assistant"}
@@ -87,7 +88,7 @@ class Codex(Format):
             return self._thinking(layer, parts)
         # Where the model's own calls are recorded, these only repeat them.
         if kind in ("commandexecution", "mcptoolcall", "filechange") and not self._records_tool_calls:
-            call = tool_call(payload)
+            call = _call(payload)
             output = output_of(first(payload, "aggregated_output", "result", "stdout"))
             ok = not payload.get("exit_code") and payload.get("status") not in ("failed", "declined")
             return Turn("assistant", tool_calls=(call,), tool_results=(ToolResult(output, ok, call.id),))
@@ -105,7 +106,7 @@ class Codex(Format):
             return self._thinking("response", [*as_list(item.get("summary")), *as_list(item.get("content"))])
         if kind.endswith("_call"):
             self._records_tool_calls = True
-            return Turn("assistant", tool_calls=(tool_call(item),))
+            return Turn("assistant", tool_calls=(_call(item),))
         if kind.endswith(("_output", "_result")):
             result = first(item, "output", "result", "tools")
             output = as_json(result) if "tools" in item else output_of(result)
@@ -137,6 +138,12 @@ class Codex(Format):
             self._exchange.clear()
         self._exchange.append((words, {layer}))
         return True
+
+
+def _call(item: Mapping[str, Any]) -> ToolCall:
+    """An MCP tool's server may stand in a field of its own."""
+    call, server = tool_call(item), first_text(item, "server", "namespace")
+    return replace(call, name=f"{server.rstrip('_')}__{call.name}") if is_own_tool(f"{server}_{call.name}") else call
 
 
 def _is_early_header(fields: Mapping[str, Any]) -> bool:

@@ -1,0 +1,122 @@
+"""What `cingulum doctor` looks at. Each failure comes with the way to mend it."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from cingulum import brain as brains
+from cingulum import settings
+from cingulum.brain import Brain
+from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat
+from cingulum.hooks import probe
+from cingulum.hooks.clients import PROBE
+from cingulum.hooks.command import PATIENCE_SECONDS
+from cingulum.hooks.connect import connections, programs
+from cingulum.hooks.quarters import LOG, Quarters
+from cingulum.models import hub
+from cingulum.models.embedder import OnnxEmbedder
+
+_RESTORE = (
+    "Check the folder's permissions and the free space. If brain.db is damaged, put back a backup, or move it and "
+    "its -wal and -shm files aside: the memories then come back from their Markdown files, but the shelf does not."
+)
+_REINSTALL = "Install Cingulum again, then run `cingulum connect` for each client."
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    mend: str = ""
+
+
+def examine(folder: str, project: Path) -> list[Check]:
+    quarters = Quarters(folder)
+    return [*_brain(Path(quarters.brain)), _hook(quarters), *_clients(project)]
+
+
+def _brain(folder: Path) -> Iterator[Check]:
+    try:
+        chosen = settings.load(folder)
+    except InvalidInput as error:
+        yield Check("settings", False, str(error), "Correct that line, or delete it to use the default.")
+        return
+    yield _model(chosen.embedder.model)
+    try:
+        with brains.open(folder, actor="doctor") as brain:
+            yield from _parts(brain, chosen)
+    except InvalidInput as error:
+        yield Check("settings", False, str(error), f"Correct --brain, CINGULUM_HOME or {settings.CONFIG_FILE}.")
+    except (Error, OSError, sqlite3.Error) as error:
+        yield Check("record", False, str(error), "Upgrade Cingulum." if isinstance(error, NewerFormat) else _RESTORE)
+
+
+def _model(model: str) -> Check:
+    if model == settings.OFF:
+        return Check("model", True, "The embedder is switched off, so recall uses words alone.")
+    was_here = hub.find_local(model)
+    try:
+        OnnxEmbedder(model).embed(["ready"])
+    except ModelUnavailable as error:
+        mend = f"Delete {was_here.graph.parent} and fetch it again" if was_here else "Go online and run `cingulum init`"
+        return Check("model", False, f"{error}.", f'{mend}, or set embedder.model to another model or to "off".')
+    return Check("model", True, f"{model} loads and embeds.")
+
+
+def _parts(brain: Brain, chosen: settings.Settings) -> Iterator[Check]:
+    with closing(sqlite3.connect(brain.path / "brain.db")) as record:
+        (verdict,) = record.execute("pragma quick_check(1)").fetchone()
+    if verdict != "ok":
+        yield Check("record", False, f"brain.db is damaged: {' '.join(verdict.split())}", _RESTORE)
+        return
+    status, files = brain.status(), brain.files.problems()
+    if refused := [line for line in status.degraded if "trial write" in line]:
+        yield Check("record", False, refused[0], f"End any program that keeps brain.db locked. {_RESTORE}")
+    else:
+        yield Check("record", True, f"{brain.path} holds {status.memories:,} memories and {status.turns:,} turns.")
+    if behind := [line for line in status.degraded if line.startswith("The index")]:
+        yield Check("index", False, behind[0], "Run `cingulum reindex --missing`, or wait if an import is running.")
+    else:
+        yield Check("index", True, "It is up with the record.")
+    if files:
+        yield Check("files", False, " ".join(files), "Correct the files that are named, then run `cingulum files`.")
+    else:
+        yield Check("files", True, "They match the record." if chosen.files.enabled else "They are switched off.")
+
+
+def _hook(quarters: Quarters) -> Check:
+    look = f"Mend any failure above first. The resident's log is {quarters.path(LOG)}."
+    event = json.dumps({"hook_event_name": PROBE, "session_id": probe.NAME, "cwd": os.sep})
+    started = time.monotonic()
+    try:
+        command = [str(programs.locate(programs.HOOK)), "claude-code", "--brain", quarters.brain]
+        done = subprocess.run(command, input=event.encode(), capture_output=True, timeout=2 * PATIENCE_SECONDS["probe"])
+        answer = json.loads(done.stdout)
+    except (Error, OSError, ValueError, subprocess.TimeoutExpired) as error:
+        return Check("hook", False, f"{programs.HOOK} does not run: {error}", _REINSTALL)
+    if "recalled" not in answer:
+        return Check("hook", False, f"Memory is down: {answer.get('down', 'the hook gave no answer')}.", look)
+    if not answer["recalled"]:
+        detail = " ".join(["A turn was written, but was not recalled.", *answer["degraded"]])
+        return Check("hook", False, detail, "Run `cingulum reindex`.")
+    if answer["failure"]:
+        return Check("hook", False, f"The trial worked, but a client's last event failed: {answer['failure']}.", look)
+    detail = (
+        f"A turn was written, recalled and withdrawn by process {answer['pid']} in {time.monotonic() - started:.1f} s."
+    )
+    return Check("hook", True, " ".join([detail, *answer["degraded"]]))
+
+
+def _clients(project: Path) -> Iterator[Check]:
+    found = connections(project)
+    for each in found:
+        yield Check(each.client, not each.problem, str(each.path), each.problem)
+    if not found:
+        yield Check("clients", True, "None is connected. `cingulum connect` does that.")

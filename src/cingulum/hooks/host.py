@@ -1,0 +1,129 @@
+"""The resident's open brain: it answers events, has them captured, and sleeps the brain when nothing happens."""
+
+import gc
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from cingulum import brain, settings
+from cingulum.errors import Error, ModelUnavailable
+from cingulum.hooks import probe
+from cingulum.hooks.answers import Answers
+from cingulum.hooks.capture import Capturer
+from cingulum.hooks.clients import Fields
+from cingulum.hooks.events import Event
+from cingulum.hooks.journal import cause, log
+from cingulum.hooks.quarters import Quarters
+from cingulum.models import hub
+from cingulum.models.embedder import OnnxEmbedder
+
+ACTOR = "hook"
+SLEPT = "slept"
+# Under a day, so that someone who stops at about the same hour each evening gets a night each time.
+NIGHTS_APART_SECONDS = 20 * 3600
+# Longer than a pause to read a reply, and short enough that a laptop is still open.
+DROWSY_SECONDS = 300.0
+# The hook that started the resident needs time to ask it something.
+LEAST_IDLE_SECONDS = 1.0
+TEND_SECONDS = 2.0
+# No batch of turns takes so long, even behind another writer.
+STUCK_SECONDS = 600.0
+
+
+class Host:
+    def __init__(self, quarters: Quarters, announce: Callable[[str], None]) -> None:
+        chosen = settings.load(Path(quarters.brain))
+        self._quarters = quarters
+        self._idle_seconds = max(chosen.hooks.idle_seconds, LEAST_IDLE_SECONDS)
+        _load_model(chosen.embedder.model, announce)
+        self._brain = brain.open(quarters.brain, actor=ACTOR)
+        self._capturer = Capturer(self._brain, quarters)
+        self._answers = Answers(self._brain, quarters, self._capturer)
+        self._night: threading.Thread | None = None
+        self._slept_at = at if isinstance(at := quarters.read(SLEPT).get("at"), float) else 0.0
+        self._tended_at = time.monotonic()
+        self._is_done = False
+        self._failure = ""
+        gc.freeze()  # Or a sweep through every module would now and then hold up an answer.
+
+    def begin(self, early: list[Fields]) -> None:
+        """`early` are the events that came before the brain was open, and were told that it was down."""
+        self._capturer.begin()
+        for fields in early:
+            if fields["kind"] != "probe":
+                self._capturer.take(Event(**fields))
+
+    def handle(self, fields: Fields, send: Callable[[Fields], bool], *, is_awaited: bool) -> None:
+        """`send` says whether the hook was still there. An event that it gave up on is only captured."""
+        event = Event(**fields)
+        if event.kind == "probe":
+            send(self._guarded(event, self._probe))
+            return
+        answer = self._guarded(event, self._answers.to) if is_awaited else {"down": "it took too long to answer"}
+        self._capturer.take(event)
+        if not send(answer):
+            self._answers.was_missed(event, answer)
+
+    def tend(self, idle: float) -> bool:
+        """Called often, with the seconds since the last request. True once it is time to leave."""
+        is_asleep = bool(self._night and self._night.is_alive())
+        if is_asleep or self._capturer.is_busy():
+            return False
+        if idle >= min(DROWSY_SECONDS, self._idle_seconds) and self._is_tired():
+            self._slept_at = time.time()
+            self._night = threading.Thread(target=self._sleep, name="cingulum-sleep", daemon=True)
+            self._night.start()
+            return False
+        self._is_done = idle >= self._idle_seconds
+        if not self._is_done and time.monotonic() - self._tended_at > TEND_SECONDS:
+            self._tended_at = time.monotonic()
+            self._capturer.tend(self._idle_seconds)
+        return self._is_done
+
+    def is_stuck(self) -> bool:
+        since = self._capturer.working_since
+        return since is not None and time.monotonic() - since > STUCK_SECONDS
+
+    def close(self) -> None:
+        self._capturer.close(concluding=self._is_done)
+        if self._night:
+            self._night.join()
+        self._brain.close()
+
+    def _guarded(self, event: Event, answer: Callable[[Event], Fields]) -> Fields:
+        try:
+            given = answer(event)
+        except Exception as error:  # noqa: BLE001  Whatever it is, the hook is told.
+            if self._failure != cause(error):
+                log.exception("%s failed.", event.name)
+            self._failure = cause(error)
+            return {"down": self._failure}
+        if event.kind == "prompt":
+            self._failure = ""
+        return given
+
+    def _probe(self, _: Event) -> Fields:
+        return {**probe.run(self._brain), "failure": self._failure or self._capturer.failure}
+
+    def _is_tired(self) -> bool:
+        """A clock that was put back does not keep the brain awake until it catches up."""
+        return abs(time.time() - self._slept_at) >= NIGHTS_APART_SECONDS
+
+    def _sleep(self) -> None:
+        try:
+            # Beforehand, so that a night that fails is not tried again and again.
+            self._quarters.write({"at": self._slept_at}, SLEPT)
+            night = self._brain.sleep()
+            log.info("Sleep stopped: %s.", night.stopped) if night.stopped else log.info("Slept.")
+        except (Error, OSError):
+            log.exception("Sleep failed.")
+
+
+def _load_model(model: str, announce: Callable[[str], None]) -> None:
+    if model != settings.OFF:
+        if not (hub.find_local(model) or hub.is_folder(model)):
+            announce(f"it is downloading the model {model}, which happens once")
+        with suppress(ModelUnavailable):  # Recall goes on by words, and says so.
+            OnnxEmbedder(model).embed(["ready"])
