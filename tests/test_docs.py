@@ -15,7 +15,7 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/turn.md"])
 def test_the_python_example_runs(name):
     (example,) = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
     exec(example, {})

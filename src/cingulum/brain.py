@@ -18,7 +18,7 @@ from cingulum.files.core import Core
 from cingulum.files.live import Files
 from cingulum.index.index import Index
 from cingulum.index.sight import Sight
-from cingulum.intake import erasing, feedback, gate, linking, projects, remember, shelving
+from cingulum.intake import erasing, feedback, gate, health, linking, projects, remember, shelving
 from cingulum.intake.capture import Capture
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
@@ -46,11 +46,10 @@ from cingulum.records import (
     Turn,
     Within,
 )
-from cingulum.store import catalogue, due, feed, memories, shelf, undo
+from cingulum.store import feed, memories, shelf, undo
 from cingulum.store.churn import Churn
 from cingulum.store.database import Database
 from cingulum.store.rows import to_memory, to_turn
-from cingulum.store.schema import FORMAT
 from cingulum.store.store import Store
 from cingulum.turn import loop
 
@@ -417,7 +416,7 @@ class Brain:
         desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust)
         with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
-            report.degraded = self._catch_up(progress)
+            report.degraded = health.catch_up(self._desk, progress)
         importer.finish()
         report.hints += language.hints(desk.index.read(0, embed=False), desk.embedder)
         return report
@@ -434,37 +433,11 @@ class Brain:
             with self._desk.writing(self._desk.operation("reindex", deliberate=False)) as write:
                 feed.begin_epoch(write)
         with self._desk.index.claiming_backlog():
-            return self._catch_up(progress)
+            return health.catch_up(self._desk, progress)
 
     def status(self) -> reports.Status:
         """What the brain holds, and whether it takes a write. It loads no model."""
-        totals = catalogue.totals(self._current().store)
-        view = self._desk.index.read(0, embed=False)
-        degraded = [] if self._desk.embedder else ["The embedder is off, so recall uses words alone."]
-        if view.unindexed or view.unembedded:
-            degraded.append("The index is behind the record; `cingulum reindex --missing` finishes it.")
-        try:
-            self._desk.store.try_writing()
-        except StorageError as error:
-            degraded.append(f"A trial write failed: {error}.")
-        quarantined = due.quarantined_count(self._reader(scopes.EVERY))
-        return reports.Status(
-            path=str(self.path),
-            format=FORMAT,
-            scope=self.scope,
-            memories=totals.memories["current"] - quarantined,
-            quarantined=quarantined,
-            outdated=totals.memories["outdated"],
-            forgotten=totals.memories["forgotten"],
-            sessions=totals.sessions,
-            turns=totals.turns,
-            scopes=totals.scopes,
-            embedder=self._desk.embedder.name if self._desk.embedder else None,
-            awaiting_vectors=view.unembedded,
-            degraded=[*degraded, *self.files.problems()],
-            hints=language.hints(view, self._desk.embedder),
-            parts={part.name: part.tally for part in self.parts()},
-        )
+        return health.status(self._current(), self.files.problems(), self.parts())
 
     def parts(self) -> list[reports.Part]:
         """Each faculty, step and signal, with its state, its cost and its counts."""
@@ -511,12 +484,3 @@ class Brain:
     def _sight(self, scope: str | None, within: Within, *bounds: object) -> Sight:
         since, until, as_of = gate.bounds(*bounds)
         return Sight(self._reader(scope).scope, gate.choice(within, Within, "within"), since, until, as_of)
-
-    def _catch_up(self, progress: Progress | None) -> list[str]:
-        try:
-            self._desk.index.catch_up(progress)
-            if self._desk.embedder:  # Fetches the model now, even if there was nothing to embed.
-                self._desk.embedder.embed(["ready"])
-        except ModelUnavailable as error:
-            return [f"Indexed by words alone for now: {error}."]
-        return []

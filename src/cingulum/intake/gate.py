@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -19,6 +19,8 @@ T = TypeVar("T")
 # PostgreSQL cannot hold a NUL, and UTF-8 cannot hold half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 NAME_CHARACTERS = 30
+# Expiry and retention count this far from a date.
+CALENDAR_MARGIN = timedelta(days=366)
 # The same few speakers and sessions come by again and again.
 _redact_name = lru_cache(maxsize=256)(redact)
 
@@ -47,6 +49,7 @@ def moment(value: object, what: str) -> datetime:
         raise InvalidInput(f"{what} must be a datetime, not {type(value).__name__}")
     try:
         value.astimezone(UTC).astimezone()
+        _ = value - CALENDAR_MARGIN, value + CALENDAR_MARGIN
         return value if value.tzinfo else value.astimezone()
     except (OverflowError, ValueError, OSError) as error:
         raise InvalidInput(f"{what} is outside the calendar: {value}") from error

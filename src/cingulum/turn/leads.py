@@ -24,7 +24,7 @@ CANDIDATES = 12
 MOST_EPISODES = 2
 # A message is not a question with one answer, so each memory must bear on it by itself: by its cosine, to which the
 # share of the message's words that it holds adds this much.
-BEARS_ON, WORDS_WORTH = 0.35, 0.2
+BEARS_ON, WORDS_WORTH = 0.32, 0.2
 # That holds among fifty memories. Among ten times more, the best match to an unrelated message is this much better.
 USUAL_SIZE, PER_DECADE, SMALLEST_SIZE = 50, 0.05, 10
 # Without vectors, the share of the words must do.
@@ -48,9 +48,8 @@ def key_of(hit: Hit) -> str:
 
 
 def memory_bid(hit: Hit, heading: str = LEADS) -> Bid:
-    weight = min(1.0, bearing(hit) + 0.1)
     title = text.hit(replace(hit, excerpt=hit.text.partition("\n")[0]))
-    hope, doubt = (0.0, min(1.0, weight + 0.3)) if hit.kind == "scar" else (weight, 0.0)
+    hope, doubt = (0.0, 1.0) if hit.kind == "scar" else (min(0.8, bearing(hit) + 0.1), 0.0)
     return Bid(key_of(hit), title, hope, doubt, heading=heading, fuller=text.hit(hit), hit=hit)
 
 

@@ -1,13 +1,10 @@
 """The verdict on a pair, from the most certain to the least."""
 
-from typing import Literal
-
+from cingulum.intake.claims import Relation
 from cingulum.intake.claims.reading import read
 from cingulum.intake.claims.replacement import replaces
 from cingulum.intake.claims.sameness import same
 from cingulum.intake.claims.suspicion import may_replace, reports_on
-
-Relation = Literal["same", "replaces", "may_replace", "unrelated"]
 
 
 def compare(older: str, newer: str, cosine: float | None) -> Relation:

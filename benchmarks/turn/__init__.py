@@ -1,0 +1,1 @@
+"""The turn loop: what is offered before a message, and what is found in a reply."""
