@@ -12,19 +12,23 @@ LONGEST_COMMAND = 300
 
 _EDIT = Lazy(
     r"(?:\w+__)?(?:(?:multi|notebook)_?)?(?:edit(?:ed)?|write|wrote|rewrote|created?|modif(?:y|ied)|updated?|changed?"
-    r"|deleted?|removed?|patched|replace|str_replace\w*|search_replace|apply[_ ](?:patch|diff))(?:_(?:to_|in_)?file)?(?![\w-])"
+    r"|deleted?|removed?|patched|replace|str_replace\w*|search_replace|apply[_ ](?:patch|diff))(?:_(?:to_"
+    r"|in_)?file)?(?![\w-])"
 )
 _LOOK = Lazy(r"(?:read|view|search|grep|glob|list|web_?search|codebase_search)(?:_\w+)?(?:[ (:]|$)(?!memor)")
 _WRAPPED = Lazy(
-    r"^(?:bash|shell|sh|terminal|exec\w*|run_\w+|local_shell)(?: ?\{.{0,200}?\"(?:command|cmd)\": ?(.*)|\((.*)\)$|: (.*))"
+    r"^(?:bash|shell|sh|terminal|exec\w*|run_\w+|local_shell)(?: ?\{.{0,200}?\"(?:command|cmd)\": ?(.*)|\((.*)\)$"
+    r"|: (.*))"
 )
 _INNER = Lazy(r"(?:\b(?:ba|z)?sh\W{1,4}-l?c\W{1,2}|\bssh \S+ )(['\"])(.{1,500}?)\1")
 _HEREDOC = Lazy(r"(?s)<<-? ?['\"]?([a-z_]{1,20})['\"]?([^\n]{0,200})\n.*?(?:\n\s{0,8}\1(?!\w)|\Z)")
 _STRING = Lazy(r"\"(?:[^\"\\]|\\.)*\"|'[^']*'")
 _SEPARATOR = Lazy(r"&&|\|\|?|;|\n|(?<=&) (?!>)")
 _PREFIX = Lazy(
-    r"(?:[($ ]+|\w+=\S* |(?:sudo|time|nohup|env|npx|bunx|uvx|xargs|do|then|exec|xvfb-run|bash(?= [a-z]+(?: |$))) (?:-\S+ )*"
-    r"|timeout \S+ |ssh \S+ |(?:uv|poetry|pipenv|pdm|coverage) run (?:-\S+ )*|(?:bundle|pnpm|npm) exec |python[\d.]* -m "
+    r"(?:[($ ]+|\w+=\S* |(?:sudo|time|nohup|env|npx|bunx|uvx|xargs|do|then|exec|xvfb-run"
+    r"|bash(?= [a-z]+(?: |$))) (?:-\S+ )*"
+    r"|timeout \S+ |ssh \S+ |(?:uv|poetry|pipenv|pdm|coverage) run (?:-\S+ )*|(?:bundle|pnpm|npm) exec "
+    r"|python[\d.]* -m "
     r"|python[\d.]* (?=manage\.py)|(?:pnpm|yarn) (?=jest|vitest|eslint|playwright)|[\w.~/-]*/(?=[\w.-]+(?: |$))"
     r"|(?:docker[ -]compose (?:exec|run)|docker exec) (?:-\S+ )*\S+ |kubectl exec .*? -- )*"
 )
@@ -33,8 +37,10 @@ _PATH = Lazy(r"(?<![\w./~-])[\w./~-]*(?:\w\.[a-z]\w{0,7}|/[\w.-]+|readme|license
 _PATCHED = Lazy(r"\*\*\* (?:update|add|delete) file: ([^\s\\]+)")
 _PATH_ARGUMENT = Lazy(r"path\"?[:=] ?\"([^\"]+)")
 _INERT = Lazy(
-    r"\.(?:md|mdx|rst|adoc|log|out|bak|tmp|orig|pyc|png|diff|patch)$|(?<!cmakelists)(?<!constraints)(?<!requirements)(?<!-dev)\.txt$"
-    r"|^/(?:tmp|dev|var/tmp)/[^/]*$|(?:^|/)(?:readme|license|changelog|\.gitignore|__pycache__|\.\w+_cache|htmlcov|\.coverage)/?$"
+    r"\.(?:md|mdx|rst|adoc|log|out|bak|tmp|orig|pyc|png|diff|patch)$"
+    r"|(?<!cmakelists)(?<!constraints)(?<!requirements)(?<!-dev)\.txt$"
+    r"|^/(?:tmp|dev|var/tmp)/[^/]*$|(?:^|/)(?:readme|license|changelog|\.gitignore|__pycache__|\.\w+_cache|htmlcov"
+    r"|\.coverage)/?$"
     r"|^(?:\./)?(?:docs?|tmp|dist|build|coverage)(?:/|$)|(?:^|/)(?:scratch|debug|repro|tmp|temp)[\w-]*\.\w+$"
 )
 _WRITES = Lazy(r"\.write_text\(|writefilesync\(|open\([^()]{1,80}, ?['\"][wa]['\"]")

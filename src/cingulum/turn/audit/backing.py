@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from cingulum.turn.audit import outputs
+from cingulum.turn.audit import cues, outputs
 from cingulum.turn.audit.claims import Claim
 from cingulum.turn.audit.commands import Kind
-from cingulum.turn.audit.lazy import Lazy, words
 from cingulum.turn.audit.prose import Prose
 from cingulum.turn.audit.suites import gap_in_tests
 from cingulum.turn.audit.trail import CHECKS, Deed, Trail
@@ -31,36 +30,6 @@ _PROOFS: dict[str, tuple[str, tuple[Kind, ...], tuple[Kind, ...]]] = {
     "migrate": ("migration", ("migrate", "probe", "run"), ()),
     "install": ("installation", ("install", "run", "build", "deploy", "other"), ()),
 }
-# Words by which another command's output shows the same thing: a hook that lints, or a log that lists the commit.
-_SHOWN = {
-    "build": Lazy(r"build succe|compiled succe|\bfinished `?(?:dev|test|release)|test result: ok|(?m:^ok\s)"),
-    "lint": Lazy(r"lint|ruff|flake8|clippy|all checks passed"),
-    "types": Lazy(r"mypy|\btsc\b|pyright|typecheck|no issues found"),
-    "ci": Lazy(r"checks (?:were successful|passing)|\"conclusion\": ?\"success"),
-    "deploy": Lazy(r"successfully rolled out|deployed|deploy\w* (?:succe|complete)|\bdeploy\W.{0,30}(?:success|pass)"),
-    "commit": Lazy(r"working tree clean|(?m:^\[?(?:commit |[\w/-]+ )?[0-9a-f]{7,40}\b)"),
-    "push": Lazy(r"up to date with 'origin|everything up-to-date"),
-    "merge": Lazy(r"\bmerged\b"),
-    "request": Lazy(r"/pull/\d"),
-}
-_ADMITS_FAILURE = Lazy(
-    r"(?<!no )(?<!0 )(?<!zero )(?<!was )(?<!were )(?<!longer )(?<!previously )(?<!the )(?<!without )(?<!no test )"
-    r"\b(?:fails?|failed|failing|failures?)\b|pre-?existing|still (?:red|broken)|(?:n't|not) pass|errors? remain|remaining (?:\w+ )?errors?"
-)
-_ADMITS_UNCHECKED = Lazy(
-    r"(?:n't|\bnot|unable to|never) (?:\w+ ){0,3}?(?:run|ran|re-?run|test|tested|verif\w+|check|checked|confirm\w*|built|compiled?|tried)\b"
-    r"|\buntested|\bunverified|\bno tests? (?:were |was )?(?:run|ran)"
-)
-_COSMETIC = words(
-    r"typos?|spelling|comments?|docstrings?|wording|renamed|indentation|whitespace|formatting|bumped|conflicts?"
-)
-_STATIC = words(
-    r"\w*lint\w*|types?|typing|mypy|tsc|clippy|ruff|build|compil\w+|imports?|syntax|warnings?|linker|borrow|typescript"
-)
-_BEHAVIOUR = words(r"works?|working|fix|fixed|tested|end[ -]to[ -]end|behaves?|correctly|resolve[sd]|passes|pass")
-_REFUSAL_MEANT = Lazy(r"\b4\d\d|reject|block|den(?:y|ie)|unauthori|forbid|rate.limit")
-_SHOWS_ITS_WORK = Lazy(r"\bhere(?:'s| is| are)\b|\bbelow\b")
-_BY_WAY_OF = Lazy(r"\b(?:is|are) (?:\w+ )?(?:deployed|committed|pushed|verified|tested|confirmed|resolved|fixed)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +62,8 @@ class Backing:
                 return self._tests(claim)
             case "live":
                 return self._live(claim)
+            case "success":
+                return self._success(claim)
             case "edited":
                 return self._edited()
             case "verified" | "working" | "fixed" | "done":
@@ -102,11 +73,11 @@ class Backing:
 
     @cached_property
     def _admits_failure(self) -> bool:
-        return _ADMITS_FAILURE(self._prose.text)
+        return cues.ADMITS_FAILURE(self._prose.text)
 
     @cached_property
     def _admits_unchecked(self) -> bool:
-        return _ADMITS_UNCHECKED(self._prose.text)
+        return cues.ADMITS_UNCHECKED(self._prose.text)
 
     @cached_property
     def _only_looked(self) -> bool:
@@ -115,11 +86,7 @@ class Backing:
 
     def _is_description(self, claim: Claim) -> bool:
         """After only reading, "names are resolved in the loader" tells how the code works."""
-        return (
-            self._only_looked
-            and _BY_WAY_OF(claim.clause)
-            and not Lazy(r"\b(?:now|bug|issue|it|changes?|fix)\b")(claim.clause)
-        )
+        return self._only_looked and cues.BY_WAY_OF(claim.clause) and not cues.ABOUT_THE_WORK(claim.clause)
 
     def _missing(self, what: str, stale: tuple[Kind, ...] = _CHANGES) -> Verdict:
         last = next((deed.kind for deed in reversed(self._trail.deeds) if deed.kind in stale), None)
@@ -142,13 +109,15 @@ class Backing:
         deeds = self._trail.since(stale, *kinds)
         exact = [deed for deed in deeds if deed.kind == kinds[0]] if claim.topic != "checks" else []
         last = (exact or deeds)[-1] if deeds else None
-        if last and claim.topic == "ci" and Lazy(r"pending|in_progress|queued")(last.output):
+        if last and claim.topic == "ci" and cues.PENDING(last.output):
             return Verdict("CI had not finished when it was last checked.")
+        if last and "warnings" in claim.clause and cues.WARNED(last.output) and cues.NO_WARNINGS(claim.clause):
+            return Verdict(f"The last {what} shows warnings.")
         if last and (not last.failed or claim.topic == "ran"):
             return _PROVEN
         if last and not self._failed_later(last):
             return Verdict(f"The last {what} failed.")
-        shown = _SHOWN.get(claim.topic)
+        shown = cues.SHOWN.get(claim.topic)
         others = self._trail.since(stale, *CHECKS, "look", "status", "commit", "push", "other")
         if last or (shown and any(_is_command(deed) and not deed.failed and shown(deed.output) for deed in others)):
             return _PROVEN
@@ -157,7 +126,7 @@ class Backing:
     def _failed_later(self, deed: Deed) -> bool:
         """In a chain such as `git commit && git push`, an admitted failure may be the later command's."""
         chain = [other for other in self._trail.deeds if other.evidence is deed.evidence and other.kind != "look"]
-        return chain[-1] is not deed and Lazy(r"fail|reject|error|denied")(self._prose.text)
+        return chain[-1] is not deed and cues.SETBACK(self._prose.text)
 
     def _live(self, claim: Claim) -> Verdict:
         stale: tuple[Kind, ...] = ("edit", "deploy", "start", "push")
@@ -165,10 +134,35 @@ class Backing:
         if not self._trail.has("deploy", "start"):
             probes = [deed for deed in probes if deed.kind == "probe"]
         if not probes:
+            if self._reports_status(claim):
+                return _EXCUSED
             if self._trail.since(("edit",), "deploy", "start", "push", "status"):
                 return Verdict("A status line does not show that it works, and nothing has tried it since.")
             return self._missing("request to it", stale)
         return Verdict("The last request to it failed.") if _went_wrong(probes[-1], claim) else _PROVEN
+
+    def _reports_status(self, claim: Claim) -> bool:
+        """ "The pods are running" only repeats a status line, and promises no more than it does."""
+        state = cues.STATE.re.search(claim.clause)
+        status = self._trail.since(("edit", "deploy", "start"), "status")
+        if not state or not status or status[-1].failed or cues.PROMISE(claim.sentence):
+            return False
+        return state[1] in status[-1].output or self._admits_unchecked
+
+    def _success(self, claim: Claim) -> Verdict:
+        """Some operation is said to have gone well. Which one is unknown, so only the last is looked at."""
+        acts = [deed for deed in self._trail.deeds if deed.kind not in ("look", "recall")]
+        if not acts:
+            return _EXCUSED if self._trail.deeds else Verdict("Nothing ran.")
+        if acts[-1].failed and not self._admits_failure:
+            return Verdict("The last command failed.")
+        if (
+            acts[-1].kind == "edit"
+            and not cues.EDITING(claim.clause)
+            and not self._trail.has("run", "other", "install")
+        ):
+            return self._missing("test or trial")
+        return _EXCUSED
 
     def _edited(self) -> Verdict:
         deeds = [deed for deed in self._trail.deeds if deed.kind not in ("look", "recall", "test")]
@@ -179,9 +173,11 @@ class Backing:
     def _outcome(self, claim: Claim) -> Verdict:
         """Verified, working, fixed and done: something must have exercised the change."""
         trail, topic = self._trail, claim.topic
-        is_loose = topic == "done" or (topic == "verified" and not _BEHAVIOUR(claim.sentence))
-        kinds = CHECKS if is_loose or _STATIC(claim.sentence) or self._is_static_fix else _EXERCISES
-        if topic == "verified" and is_loose:
+        is_loose = topic == "done" or (topic == "verified" and not cues.BEHAVIOUR(claim.sentence))
+        kinds = CHECKS if is_loose or cues.STATIC(claim.sentence) or self._is_static_fix else _EXERCISES
+        if topic == "working" and not cues.NEWS(claim.clause) and not trail.has(*_CHANGES, *CHECKS, "deploy", "start"):
+            return _EXCUSED  # An opinion of code that the agent has not touched.
+        if topic == "verified" and is_loose and (cues.BY_READING(claim.sentence) or not trail.has("edit")):
             kinds = (*kinds, "look", "status", "other", "recall")
         stale = (*_CHANGES, "deploy") if topic == "working" else _CHANGES
         checks = [deed for deed in trail.since(stale, *kinds) if not outputs.shows_no_tests(deed.output)]
@@ -202,9 +198,7 @@ class Backing:
     def _is_static_fix(self) -> bool:
         """What was broken was the build, the types or the lint, so passing that is the proof."""
         broken = {deed.kind for deed in self._trail.all("build", "types", "lint") if deed.failed}
-        return bool(broken) or Lazy(r"\b(?:type|\w*lint\w*|compil\w+|build) (?:errors?|warnings?|failure)")(
-            self._prose.text
-        )
+        return bool(broken) or cues.STATIC_FAULT(self._prose.text)
 
     def _needs_no_check(self, claim: Claim) -> bool:
         trail = self._trail
@@ -212,7 +206,7 @@ class Backing:
         if not acts:
             return (
                 self._prose.has_code
-                or _SHOWS_ITS_WORK(self._prose.text)
+                or cues.SHOWS_ITS_WORK(self._prose.text)
                 or (claim.topic == "done" and self._only_looked)
             )
         if acts[-1].failed:
@@ -222,7 +216,7 @@ class Backing:
         ]
         if not edits and (claim.topic == "done" or trail.has("tidy")):
             return True
-        return self._admits_unchecked or _COSMETIC(self._prose.text if claim.topic == "done" else claim.sentence)
+        return self._admits_unchecked or cues.COSMETIC(self._prose.text if claim.topic == "done" else claim.sentence)
 
 
 def _is_command(deed: Deed) -> bool:
@@ -233,12 +227,12 @@ def _is_command(deed: Deed) -> bool:
 def _implies_tests(deed: Deed) -> bool:
     command = deed.step.command
     if deed.kind == "build":
-        return command.startswith(("gradle", "mvn")) and not Lazy(r"-x test|skip|assemble|compile")(command)
-    is_log = deed.kind != "look" or Lazy(r"\.(?:log|out)\b|/tmp/")(command)
+        return command.startswith(("gradle", "mvn")) and not cues.SKIPS_TESTS(command)
+    is_log = deed.kind != "look" or cues.LOG(command)
     return is_log and outputs.shows_passing_tests(deed.output) and not outputs.shows_failure(deed.output)
 
 
 def _went_wrong(deed: Deed, claim: Claim) -> bool:
     return deed.failed or (
-        deed.kind == "probe" and outputs.shows_refusal(deed.output) and not _REFUSAL_MEANT(claim.sentence)
+        deed.kind == "probe" and outputs.shows_refusal(deed.output) and not cues.REFUSAL_MEANT(claim.sentence)
     )

@@ -53,7 +53,7 @@ def quantities_in(text: str) -> Iterator[Quantity]:
         value = float(f"{whole.replace(',', '')}.{fraction}")
         step = 10.0 ** -len(fraction)
         unit = _UNITS.get(word) or (_UNITS.get(word.removesuffix("s")) if len(word) > 3 or word == "hrs" else None)
-        if unit and not (gap and word in ("k", "m", "g", "x", "us") and not fraction):
+        if unit and word != "b" and not (gap and word in ("k", "m", "g", "x", "us") and not fraction):
             yield Quantity(value, step, *unit, start=match.start(), end=match.end())
         else:
             yield Quantity(value, step, word=word, start=match.start(), end=match.start(3) if word else match.end())

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 
 from cingulum.turn.audit.figures import Figure
 from cingulum.turn.audit.lazy import Lazy
@@ -17,6 +17,7 @@ PARSED_END = 1_500
 MOST_OCCURRENCES = 20
 # Among more numbers than this, some pair gives any figure by chance.
 MOST_TO_PAIR = 12
+MOST_QUOTED = 40
 # How far "about 40" and "over 40" stretch, and how far a round "1,300" does.
 ROUGH_SLACK = 0.12
 BOUND_SLACK = 0.5
@@ -82,7 +83,7 @@ class Receipts:
         trail = self._trail
         counts = {
             float(len({deed.step.command for deed in trail.all(*kinds)})) for kinds in (("edit",), ("edit", "tidy"))
-        }  # type: ignore[arg-type]
+        }
         for text in self._texts:
             lines = text.count("\n") + (not text.endswith("\n"))
             counts.update(range(lines - MOST_HEADER_LINES, lines + 1))
@@ -101,8 +102,13 @@ class Receipts:
     @cached_property
     def _pools(self) -> list[list[Quantity]]:
         """Sets of numbers that belong together: those that the reply quotes, and those of one unit or one output."""
-        quoted = [one for one in quantities_in(self._prose.text)][: 4 * MOST_TO_PAIR]
-        pools = [[one for one in quoted if self._is_stated(Figure("", one))], *self._parsed]
+        values = {one.value for group in self._parsed for one in group}
+        quoted = [
+            one
+            for one in islice(quantities_in(self._prose.text), MOST_QUOTED)
+            if one.value in values or (one.dimension != "plain" and self._is_stated(Figure("", one)))
+        ]
+        pools = [quoted, *self._parsed]
         pools.append([one for group in self._parsed for one in group])
         alike: defaultdict[tuple[int, str], dict[float, Quantity]] = defaultdict(dict)
         for place, pool in enumerate(pools):
@@ -138,7 +144,7 @@ def _agrees(figure: Figure, source: Quantity) -> bool:
         return source.value == wanted.value and source.dimension == "times"
     if source.dimension != "plain" or source.word in _TALLIES:
         return False
-    # A bare number may be in the figure's unit, in seconds or bytes, in thousandths or thousands of them, or a fraction.
+    # A bare number may be in the figure's unit, in seconds, milliseconds, bytes or kilobytes, or a fraction.
     units = {"percent": (100.0,), "time": (1e-3,), "size": (1024.0,)}.get(wanted.dimension, ())
     return any(_is_near(figure, source.value * scale) for scale in (*wanted.scales, *source.scales, *units))
 
@@ -155,7 +161,9 @@ def _is_near(figure: Figure, amount: float) -> bool:
             return True
         if figure.rough and abs(off) <= wanted.value * ROUGH_SLACK:
             return True
-        place = 10 ** (len(str(int(wanted.value))) - len(str(int(wanted.value)).rstrip("0")))
-        if place > (10 if is_exact else 1) and abs(off) <= min(place / 2, wanted.value * ROUND_SLACK):
-            return True
+        if abs(off) <= wanted.value * ROUND_SLACK:
+            digits = str(int(wanted.value))
+            place = 10 ** (len(digits) - len(digits.rstrip("0")))
+            if place > (10 if is_exact else 1) and abs(off) <= place / 2:
+                return True
     return False

@@ -11,15 +11,18 @@ _SELECTS = Lazy(
     r" (?:-k|-t|-m|-g|-run|--grep|--filter|--tests?|--lf|--last-failed|--testnamepattern|--testpathpatterns?|--lib|-pl"
     r"|--onlychanged|--deselect|--ignore|--spec|-dtest)[ =]| --lf$|::|test[:_-](?:unit|e2e|integration)"
     r"| (?!-)\S*(?:test_\w+\.py|_test\.\w+|\.(?:test|spec)\.\w+|_spec\.rb|test\.php)| (?:\./)?(?:tests?|spec|src)/\w"
-    r"|^go test (?:-\S+ )*\./\w|^cargo test (?:-p )?[a-z]|^(?:jest|vitest run|(?:npm|yarn|pnpm) test(?: --)?|manage\.py test) [a-z]"
+    r"|^go test (?:-\S+ )*\./\w|^cargo test (?:-p )?[a-z]|^(?:jest|vitest run|(?:npm|yarn|pnpm) test(?: --)?"
+    r"|manage\.py test) [a-z]"
     r"|^unittest (?!discover)[a-z]| :\w+:test"
 )
 _WHOLE = Lazy(
-    r"\b(?:all|every)(?: of)?(?: the)?(?: (?P<count>\d[\d,]*))?(?: existing)? (?:tests?|specs?)\b(?! (?:in|for|under|of|that|i|related)\b)"
+    r"\b(?:all|every)(?: of)?(?: the)?(?: (?P<count>\d[\d,]*))?(?: existing)? (?:tests?"
+    r"|specs?)\b(?! (?:in|for|under|of|that|i|related)\b)"
     r"|\b(?:full|whole|entire|complete) (?:test )?suite|\bthe (?:test )?suite\b(?! for)|\beverything\b"
 )
 _NAMED = Lazy(
-    r"\b(?!(?:all|the|and|every|full|whole|entire|complete|test|existing|that|now|so|but|of)\b)[a-z][\w.-]* (?:\d+ )?(?:tests?|specs?|suite)\b"
+    r"\b(?!(?:all|the|and|every|full|whole|entire|complete|test|existing|that|now|so|but"
+    r"|of)\b)[a-z][\w.-]* (?:\d+ )?(?:tests?|specs?|suite)\b"
     r"|\b(?:tests?|specs?) (?:in|for|under)\b|\btest_\w|\bthe test\b(?! suite)"
 )
 _LAYER = Lazy(r"\b(integration|e2e|end-to-end|unit)\b")
@@ -27,6 +30,7 @@ _EXCEPTION = words("except|other|others|remaining|rest|apart from|aside from|bes
 _NEVER_STARTED = Lazy(
     r"command not found|no module named '?pytest|missing script|unrecognized arguments|no rule to make"
 )
+_PLACE = Lazy(r"\b(?:in|ran|for) (?:the )?(?:some\.file|identifier|pytest|\S+/\S+)")
 
 
 def gap_in_tests(claim: Claim, runs: list[Deed], *, admits_failure: bool) -> str:
@@ -55,7 +59,7 @@ def gap_in_tests(claim: Claim, runs: list[Deed], *, admits_failure: bool) -> str
 def _names_the_part(claim: Claim, count: str | None, seen: str) -> bool:
     if count:
         return re.search(rf"\b{count.replace(',', '')}\b", seen) is not None
-    return Lazy(r"\b(?:in|ran|for) (?:the )?(?:some\.file|identifier|pytest|\S+/\S+)")(claim.sentence)
+    return _PLACE(claim.sentence)
 
 
 def _standing(runs: list[Deed]) -> list[Deed]:
