@@ -39,16 +39,17 @@ class Check:
 
 def examine(folder: str, project: Path) -> list[Check]:
     quarters = Quarters(folder)
-    return [*_brain(Path(quarters.brain)), _hook(quarters), *_clients(project)]
-
-
-def _brain(folder: Path) -> Iterator[Check]:
     try:
-        chosen = settings.load(folder)
+        chosen = settings.load(Path(quarters.brain))
     except InvalidInput as error:
-        yield Check("settings", False, str(error), "Correct that line, or delete it to use the default.")
-        return
-    yield _model(chosen.embedder.model)
+        mend = "Correct that line, or delete it to use the default."
+        return [Check("settings", False, str(error), mend), *_clients(project)]
+    # The hook's recall comes before the look at the index, since it clears any small backlog.
+    model, hook = _model(chosen.embedder.model), _hook(quarters)
+    return [model, *_brain(Path(quarters.brain), chosen), hook, *_clients(project)]
+
+
+def _brain(folder: Path, chosen: settings.Settings) -> Iterator[Check]:
     try:
         with brains.open(folder, actor="doctor") as brain:
             yield from _parts(brain, chosen)

@@ -80,6 +80,7 @@ def event(client: str, payload: object) -> Fields | None:
         return None
     text = _text(payload, *_TEXT_FIELDS.get(kind, ()))
     transcript = _text(payload, "transcript_path")
+    transcript = transcript and _absolute(transcript)
     is_cut_short = payload.get("status") in ("aborted", "error")
     return {
         "client": client,
@@ -87,7 +88,8 @@ def event(client: str, payload: object) -> Fields | None:
         "kind": kind,
         "session": session,
         "folder": _absolute(_folder(client, payload)),
-        "transcript": transcript and _absolute(transcript),
+        "transcript": transcript,
+        "written": _size(transcript),
         "at": time.time(),
         "exchange": _text(payload, "generation_id", "turn_id", "prompt_id", "timestamp"),
         "text": text,
@@ -133,6 +135,13 @@ def _folder(client: str, payload: Fields) -> str:
 
 def _absolute(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111  pathlib is slow to import.
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)  # noqa: PTH202
+    except (OSError, ValueError):
+        return 0
 
 
 def _first(payload: Fields, *names: str) -> object:

@@ -22,13 +22,17 @@ _STATUS_CHARACTERS = 200
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """`name` is the client's word for its `kind`. `exchange` is whatever tells one prompt from the next."""
+    """`name` is the client's word for its `kind`. `exchange` is whatever tells one prompt from the next.
+
+    `written` is the size of the transcript when the event came.
+    """
 
     client: str
     kind: str
     session: str
     folder: str
     transcript: str = ""
+    written: int = 0
     name: str = ""
     at: float = 0.0
     exchange: str = ""

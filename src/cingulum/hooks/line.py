@@ -21,6 +21,7 @@ LOOPBACK = "127.0.0.1"
 # A resident takes a request within milliseconds, however long the answer then needs.
 TAKING_SECONDS = 1.5
 POLL_SECONDS = 0.03
+_LOCAL = getattr(socket, "AF_UNIX", 0)  # Python on Windows has none.
 
 
 class Down(Exception):
@@ -71,9 +72,9 @@ def _exchange(quarters: Quarters, request: Fields, deadline: float, starter: "_S
 def _connect(quarters: Quarters, address: Fields, deadline: float) -> socket.socket:
     port = address.get("port")
     # The port of a resident that died may be anyone's by now.
-    if not address or (port and not quarters.is_occupied()):
+    if not (quarters.is_occupied() if port else address and _LOCAL):
         raise _Absent
-    end = socket.socket(socket.AF_INET if port else socket.AF_UNIX)
+    end = socket.socket(socket.AF_INET if port else _LOCAL)
     try:
         end.settimeout(_left(deadline))
         if port:

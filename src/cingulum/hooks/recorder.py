@@ -40,6 +40,7 @@ class Bookmark:
     offset: int = 0
     is_open: bool = False
     is_paused: bool = False
+    has_gaps: bool = False
     stand_ins: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -82,12 +83,15 @@ class Recorder:
                 self.settle()
             else:
                 self.look()
+                if self._has_grown:  # No call will be needed from its payload, and a result can be large.
+                    self._awaited = [turn for turn in self._awaited if turn.text]
 
     def follow(self, event: Event) -> None:
         mark, self.heard_at = self.bookmark, time.monotonic()
         mark.client, mark.folder, mark.is_open = event.client, event.folder, True
         if event.transcript and event.transcript != mark.transcript:
-            mark.transcript, mark.offset, self._follower = event.transcript, 0, None
+            mark.transcript = event.transcript
+            self._start_again()
         self.save()
 
     def look(self) -> None:
@@ -133,6 +137,11 @@ class Recorder:
             self._quarters.write(now, BOOKMARKS, file_name(self.bookmark.session))
             self._saved = now
 
+    def _start_again(self) -> None:
+        """In a new or rewritten file, there is no telling where an excluded stretch lies."""
+        self.bookmark.offset, self._follower = 0, None
+        self.bookmark.is_paused |= self.bookmark.has_gaps
+
     def _has_transcript(self) -> bool:
         return self.bookmark.client in FORMATS and bool(self.bookmark.transcript)
 
@@ -151,20 +160,23 @@ class Recorder:
 
     def _resume(self, prompt: Event) -> None:
         """Pass over all that was said while the session was excluded. The prompt may be written already."""
-        last = list(deque(self._unread(), maxlen=1))
-        self.bookmark.is_paused = False
+        last = list(deque(self._unread(until=prompt.written), maxlen=1))
+        self._recent.clear()
+        self.bookmark.is_paused, self.bookmark.has_gaps = False, True
         self._shelve([said for said in last if said.turn.speaker == "user" and said.turn.text == prompt.text])
 
-    def _unread(self) -> Iterator[Said]:
+    def _unread(self, until: int | None = None) -> Iterator[Said]:
         """After a restart, what lies before the bookmark is parsed once more, but not redacted or written."""
         mark = self.bookmark
         try:
             if not (self._has_transcript() and (path := Path(mark.transcript)).is_file()):
                 return
             if path.stat().st_size < mark.offset or (self._follower and self._follower.was_rewritten()):
-                mark.offset, self._follower = 0, None
+                self._start_again()
+                if mark.is_paused and until is None:
+                    return
             follower = self._follower = self._follower or Follower(mark.client, path)
-            for said in follower.read():
+            for said in follower.read(until):
                 if said.turn.text:
                     self._recent.append(_squashed(said.turn.text))
                 if follower.offset > mark.offset:

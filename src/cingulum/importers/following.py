@@ -32,13 +32,13 @@ class Follower:
             file.seek(self.offset - len(self._last_bytes))
             return file.read(len(self._last_bytes)) != self._last_bytes
 
-    def read(self) -> Iterator[Said]:
-        """The turns written since the last look. `offset` is the end of the line that each came from."""
+    def read(self, until: int | None = None) -> Iterator[Said]:
+        """The turns since the last look, up to the byte `until`. `offset` is the end of the line that each is on."""
         if self._reader is None:
             self._reader = self._format(Reading(entries.on_disk(self.path), self.path.name, Clock()))
         with self.path.open("rb") as file:
             file.seek(self.offset)
-            while line := file.readline(MAX_RECORD_CHARACTERS):
+            while (until is None or self.offset < until) and (line := file.readline(MAX_RECORD_CHARACTERS)):
                 try:
                     value = json.loads(line.decode("utf-8-sig", "replace"), strict=False)
                 except (ValueError, RecursionError):
