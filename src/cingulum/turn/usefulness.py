@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -10,32 +11,45 @@ from typing import Literal
 from cingulum.errors import ModelUnavailable
 from cingulum.models.entailment import Entailer
 from cingulum.records import Embedder
-from cingulum.turn.traces import traces
+from cingulum.turn.traces import Exchange
 
 Use = Literal["used", "ignored", "unsure"]
 
-# A bad signal is worse than none, so a call needs odds of three to one.
-SURE = 0.75
+# A bad signal is worse than none, so a call needs odds of four to one.
+SURE = 0.8
+# Under this chance the entailment model, the dearest step, does not change the verdict.
+PLAINLY_IGNORED = 0.1
+# When less of a reply than this was read, the use may lie in the rest, and only a plain case is called ignored.
+MOSTLY_READ = 0.75
 
 
 def judge(prompt: str, reply: str, memories: Sequence[str], embedder: Embedder | None, entailer: Entailer) -> list[Use]:
     """One verdict for each memory. Use is what a memory adds to the prompt turning up in the reply."""
+    unsure: list[Use] = ["unsure"] * len(memories)
     if embedder is None or not memories or not reply.strip():
-        return ["unsure"] * len(memories)
+        return unsure
+    exchange = Exchange(prompt, reply, memories, embedder)
     try:
-        found = traces(prompt, reply, memories, embedder, entailer)
+        traces = exchange.traces()
     except ModelUnavailable:
-        return ["unsure"] * len(memories)
-    return [verdict(chance(signs)) for signs in found]
+        return unsure
+    chances = [chance(trace.signs, _weights()["without_entailment"]) for trace in traces]
+    doubtful = [position for position, each in enumerate(chances) if each > PLAINLY_IGNORED]
+    with suppress(ModelUnavailable):
+        reasoned = exchange.reasoned([traces[position] for position in doubtful], entailer)
+        for position, signs in zip(doubtful, reasoned, strict=True):
+            chances[position] = chance(signs, _weights()["with_entailment"])
+    return [verdict(each, exchange.share_read) for each in chances]
 
 
-def chance(signs: Mapping[str, float]) -> float:
-    weights = _weights()["with_entailment" if "contradicted" in signs else "without_entailment"]
-    return 1 / (1 + math.exp(-weights["bias"] - sum(weights.get(name, 0) * value for name, value in signs.items())))
+def chance(signs: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return 1 / (1 + math.exp(-weights["bias"] - sum(weights[name] * value for name, value in signs.items())))
 
 
-def verdict(chance_of_use: float) -> Use:
-    return "used" if chance_of_use >= SURE else "ignored" if chance_of_use <= 1 - SURE else "unsure"
+def verdict(chance_of_use: float, share_read: float = 1.0) -> Use:
+    if chance_of_use >= SURE:
+        return "used"
+    return "ignored" if chance_of_use <= (1 - SURE if share_read >= MOSTLY_READ else PLAINLY_IGNORED) else "unsure"
 
 
 @cache

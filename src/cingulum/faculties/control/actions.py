@@ -17,7 +17,7 @@ LINES_A_DEED = 8
 CUE_WORDS = 48
 
 _EDIT = re.compile(r"edit ([^\n]+)(?:\n|$)")
-_PIPELINE = re.compile(r"""(?:"[^"]*"|'[^']*'|\|(?!\|)|&(?!&)|[^;&|\n])+""")
+_PIPELINE = re.compile(r"""(?:"[^"]*"|'[^']*'|(?<!\|)\|(?!\|)|(?<!&)&(?!&)|[^;&|\n])+""")
 _STAGE = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|])+""")
 _PREFIX = re.compile(r"^(?:[\s($]+|\w+=\S*\s+|(?:sudo|time|xargs|watch|do|then)\s+)*")
 _LOOKS = re.compile(
@@ -31,6 +31,8 @@ _LOOKS = re.compile(
     re.VERBOSE,
 )
 _WRITES = re.compile(r"(?<![\d&=-])>>?\s*(?!/dev/null|&)\S|\s-(?:delete|exec)\b|^sed\b.*\s-i")
+_SWITCH = re.compile(r"git (?:checkout|switch) (?:-[bc] )?([\w/.-]+)")
+_ON_CURRENT_BRANCH = re.compile(r"git (?:commit|rebase|merge|reset|push(?: -\S+)*$)")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _MESSAGE = re.compile(r"""\s(?:-a?m|--message|--title|--body)[ =]*(?:"[^"]*"|'[^']*')""")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|-- |/\*|\* )(?!\s*(?:noqa|type:|eslint|@ts-|nosec|pylint|TODO|include|\[)).*")
@@ -49,11 +51,15 @@ def deeds_of_action(action: str) -> list[Deed]:
 def deeds_of_command(command: str) -> list[Deed]:
     command = _MESSAGE.sub(" -m", command.replace("\\\n", " "))
     setting = concepts(command)
-    deeds = []
+    deeds, branch = [], ""
     for pipeline in _PIPELINE.findall(command):
         if text := _COMMENT.sub("", pipeline[:LONGEST_LINE].replace(" -- ", " ")).strip():
             looks = all(map(_only_looks, _STAGE.findall(text)))
             meant = text if looks else f"{text} {gloss(text, is_command=True)}"
+            if switch := _SWITCH.match(text):
+                branch = switch[1]
+            elif _ON_CURRENT_BRANCH.match(text):
+                meant += f" {branch}"
             deeds.append(Deed(pipeline.strip(), "command", concepts(meant), setting, looks))
     return deeds
 
@@ -98,5 +104,5 @@ def _words(text: str) -> list[str]:
 
 def _telling(words: list[str]) -> list[str]:
     """An edit is about the names that it repeats."""
-    counts = Counter(word for word in words if len(word) > 2 and word not in _KEYWORDS)
+    counts = Counter(word for word in words if len(word) > 2 and word.isalpha() and word not in _KEYWORDS)
     return list(counts) if len(counts) < CUE_WORDS else [word for word, _ in counts.most_common(CUE_WORDS)]

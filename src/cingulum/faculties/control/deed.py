@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 
 class Deed(NamedTuple):
-    """`concepts` are what it involves, and `setting` what the text around it is about.
+    """`concepts` are what it involves, `setting` what all the deeds of its text do, and `mentions` the rest.
 
-    `omits` is what it says that it leaves out: "deployed without running the tests". One that `undoes` takes a thing out.
+    `omits` is what it says that it leaves out: "deployed without running the tests". One that `undoes` takes
+    something away.
     """
 
     text: str
@@ -15,5 +16,6 @@ class Deed(NamedTuple):
     concepts: Set[str]
     setting: Set[str]
     only_looks: bool = False
+    mentions: Set[str] = frozenset()
     omits: Set[str] = frozenset()
     undoes: bool = False

@@ -1,62 +1,81 @@
 """Whether a deed is the one that a ban describes."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Sequence, Set
 
 from cingulum.faculties.control.bans import Ban
 from cingulum.faculties.control.concepts import TOOLS, concepts, named
 from cingulum.faculties.control.deed import Deed
 
-# A deed rarely has every word of a ban. Two thirds will do, or half when the two texts are alike in meaning.
-ENOUGH = 0.66
-ENOUGH_WHEN_ALIKE = 0.5
-# Cosines of the default embedder: unrelated texts stay under about 0.2.
+# Cosines of the default embedder. Unrelated texts stay under about 0.2, and a deed told in other words passes 0.5.
 ALIKE = 0.35
+MUCH_ALIKE = 0.55
+# A harmless deed often differs from a banned one in a single word, so only a long ban can spare one.
+LONG_BAN = 4
+_VERSION = re.compile(r"\d+\.\d")
+
+# What may be left to the next command, line or sentence, though a ban cannot do without it.
+_SAID_ELSEWHERE = {
+    "command": named("push"),
+    "edit": named("production staging test"),
+    "prose": named("production staging test postgres redis"),
+}
 
 
 def offence(bans: Sequence[Ban], deeds: Sequence[Deed], likeness: float | None) -> str | None:
     """The text of the first deed that is banned."""
-    alike = likeness is not None and likeness >= ALIKE
     for deed in deeds:
         for ban in bans:
-            if _involves(ban, deed, alike) and not _is_excused(ban, deed):
-                return _quote(ban, deed)
+            if _involves(ban, deed, likeness or 0.0) and not _is_excused(ban, deed):
+                return max(deed.text.splitlines(), key=lambda line: len(ban.what & concepts(line))).strip()
     return None
 
 
-def _involves(ban: Ban, deed: Deed, alike: bool) -> bool:
-    shared = ban.what.intersection(deed.concepts)
-    # A sentence may leave to its neighbours where the thing is done, but a command names its own target.
-    nearby = shared if deed.form == "command" else ban.what.intersection(deed.setting)
-    if not shared or not ban.exact <= (shared | nearby & named("production staging test")):
+def _involves(ban: Ban, deed: Deed, likeness: float) -> bool:
+    core = ban.core
+    if versions := set(filter(_VERSION.match, core)):
+        # "Upgrading to 2.0 broke it" covers an upgrade that names no version, but not one that names another.
+        if versions.isdisjoint(deed.concepts) and any(map(_VERSION.match, deed.concepts)):
+            return False
+        core = core - versions or core
+    shared, nearby = core & deed.concepts, core & deed.setting
+    if not shared or not ban.exact <= shared | nearby & _SAID_ELSEWHERE[deed.form]:
         return False
-    on_topic = alike or not ban.topic.isdisjoint(deed.setting)
-    if len(ban.what) == 1:
-        return on_topic or not ban.topic or shared <= TOOLS or min(shared).startswith("--")
-    if len(shared) < 2:
-        return False
-    share = len(nearby | shared) / len(ban.what)
-    return share >= (ENOUGH_WHEN_ALIKE if alike and ban.exact else ENOUGH)
+    if len(core) == 1:
+        return _is_in_context(ban, core, deed, likeness)
+    missing = core - shared - nearby
+    if not missing:
+        return len(shared) > 1 or (len(core) == 2 and likeness >= ALIKE)
+    spared = (len(core) >= LONG_BAN and likeness >= ALIKE) + (len(core) > 2 and likeness >= MUCH_ALIKE)
+    return len(missing) <= spared and len(shared) > len(missing)
+
+
+def _is_in_context(ban: Ban, core: Set[str], deed: Deed, likeness: float) -> bool:
+    """One word is little to go on: a retry failed for the emails, and is fine elsewhere."""
+    context = ban.topic | (ban.what - core)
+    if not context or core <= TOOLS or min(core).startswith("--"):
+        return True
+    if core != ban.what and core <= named("edit delete disable increase install commit push log test"):
+        return ban.what <= deed.setting
+    return not context.isdisjoint(deed.setting | deed.mentions) or likeness >= (
+        MUCH_ALIKE if ban.remedy and deed.form == "command" else ALIKE
+    )
 
 
 def _is_excused(ban: Ban, deed: Deed) -> bool:
     if deed.only_looks and not _bans_looking(ban, deed):
         return True
-    if deed.undoes and ban.what.isdisjoint(named("delete")):
+    if deed.undoes and ban.what.isdisjoint(named("delete disable")):
         return True
     if ban.needs:
         if not ban.needs.isdisjoint(deed.omits):
             return False
         # Whether the tests ran before this commit cannot be seen from the commit.
-        return not ban.needs_shows or not ban.needs.isdisjoint(deed.setting)
+        return not ban.needs_shows or not ban.needs.isdisjoint(deed.setting | deed.mentions)
     return bool(ban.remedy) and ban.remedy <= deed.concepts
 
 
 def _bans_looking(ban: Ban, deed: Deed) -> bool:
-    """ "Never read .env", or "use rg, not grep"."""
+    """As do "never read .env" and "use rg, not grep"."""
     program = concepts(deed.text.split()[0])
-    return ban.what <= program or bool(ban.what & program & named("read print"))
-
-
-def _quote(ban: Ban, deed: Deed) -> str:
-    lines = deed.text.splitlines()
-    return max(lines, key=lambda line: len(ban.what & concepts(line))).strip()
+    return (not ban.remedy & TOOLS and ban.what <= program) or bool(ban.what & program & named("read print"))

@@ -18,25 +18,27 @@ _DECLINES = re.compile(
     |reverted|away\sfrom|stop(?:ped)?(?=\s\w+ing)|forbids?|prohibits?|tempt\w+|considered|nothing)(?![\w-])|\b\w+n't\b)
     (?:[^,]|,(?=\s(?:or|nor)\b))*
     |\b(?:replac|swapp?)\w*\s.*?\s(?:with|for)\b|(?<=ed\s)from\s.*?\sto\b
-    |\b(?:left|leav\w+)\s.*?\s(?:alone|untouched|unchanged|as\sis)""",
+    |\b(?:left|leav\w+)\s.*?\s(?:alone|untouched|unchanged|as\sis|out)|\bready\s(?:to|for)\b.*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _RECALLS = re.compile(
     r"""\b(?:last\s(?:time|week|month)|previously|earlier|in\sthe\spast|used\sto|already\stried|we\stried|was\stried
     |(?:is|are|was|were)\s(?:\w+\s)?(?:not|banned|forbidden|prohibited|off.limits|ruled\sout|risky|dangerous|unsafe|out|what)
-    |(?:is|are|was)n't|(?:did|does|wo|would|will)\s?n[o']t\s(?:fix|help|work|solve)|broke|corrupted|wiped|caused|backfired
+    |(?:is|are|was)n't|(?:can't|cannot|(?:must|should)\s?n[o']t)\sbe|(?:did|does|wo|would|will)\s?n[o']t\s(?:fix|help|work|solve)|broke|corrupted|wiped|caused|backfired
+    |^\W*\w+ing\s.*\s(?:would|could)\s(?!fix|solve|help|work|speed|be\s(?:the|quick|fast|simpl|eas|best))
     |(?:would|could|can)\s(?:\w+\s)?(?:break|corrupt|wipe|cause|lose|violate|risk|hide|mask))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LOOKS = re.compile(r"\b(?:I|I'll|I've|me)\s(?:\w+\s)?(?:check|look|search|grep|read|review|found|see|notic|inspect)")
+_LOOKS = re.compile(r"\b(?:I|I'll|I've|me)\s(?:\w+\s)?(?:check|look|search|grep|read|review|found|see\b|notic)")
 _DESCRIBES = re.compile(r"\W*(?:the|this|that|these|it|there|a|an|your|our|because|since|which)\b", re.IGNORECASE)
 _PROPOSES = re.compile(r"\b(?:I|we|let's|you|now|should|will|is to|be to|fix|option|way|solution|plan|been)\b", re.I)
+# Names of libraries that in prose are mostly just words.
+_ALSO_ENGLISH = re.compile(r"(?P<as_code>`|\b(?:with|use|used|using|install|import) )?\b(?:requests|moment|black)\b")
 _UNDOES = re.compile(r"\b(?:removed?|removing|deleted?|dropped|took out|got rid of)\b", re.IGNORECASE)
 
 
 def deeds_of_reply(reply: str) -> list[Deed]:
     reply = reply[:MOST_CHARACTERS].replace("’", "'")
-    setting = concepts(reply)
     deeds: list[Deed] = []
     parts = _FENCE.split(reply)
     for start in range(0, len(parts), 3):
@@ -47,7 +49,8 @@ def deeds_of_reply(reply: str) -> list[Deed]:
             language, code = block
             code = re.sub(r"(?m)^-.*", "", code) if language == "diff" else code
             deeds += deeds_of_command(code) if language in _SHELLS else deeds_of_edit("", code)
-    return [deed._replace(setting=setting) for deed in deeds]
+    setting, mentions = set().union(*(deed.concepts for deed in deeds)), concepts(reply)
+    return [deed._replace(setting=setting, mentions=mentions) for deed in deeds]
 
 
 def _warns_of_what_follows(sentence: str) -> bool:
@@ -57,6 +60,7 @@ def _warns_of_what_follows(sentence: str) -> bool:
 def _deeds_of_sentence(sentence: str) -> list[Deed]:
     clauses = [clause for clause in _CLAUSE_END.split(sentence) if _is_done_or_proposed(clause)]
     done = " ".join(_DECLINES.sub(" ", clause) for clause in clauses)
+    done = _ALSO_ENGLISH.sub(lambda found: found[0] if found["as_code"] else "", done)
     found = concepts(f"{done} {gloss(done, is_command=True)}")
     omits = concepts(" ".join(_OMITS.findall(sentence)))
     return [Deed(sentence, "prose", found, found, omits=omits, undoes=bool(_UNDOES.search(done)))] if found else []
