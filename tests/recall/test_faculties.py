@@ -118,3 +118,10 @@ def test_a_stranger_or_an_empty_day_is_a_miss_but_capitals_alone_are_not(brain):
         assert brain.recall(question).verdict in ("abstain", "seek")
     for question in ("Hey Claude, how do we represent prices?", "How Do We Represent Prices?", "what happened today?"):
         assert brain.recall(question).verdict != "abstain"
+
+
+def test_effort_escalates_only_a_recall_that_is_in_doubt(brain):
+    brain.remember("Invoices are numbered per calendar year")
+    brain.remember("The office plants are watered on Fridays")
+    assert "reranker" not in brain.recall("How are invoices numbered?", effort="auto").hits[0].why
+    assert "reranker" in brain.recall("Who looks after the greenery at the invoice desk?", effort="auto").hits[0].why

@@ -107,8 +107,8 @@ class Faculty:
         """Whether a message needs nothing from the brain."""
         return False
 
-    def escalates(self, judgement: Judgement) -> bool:
-        """Whether a fast recall is worth doing thoroughly."""
+    def escalates(self, judgement: Judgement, lead: float) -> bool:
+        """Whether a fast recall is worth doing thoroughly. `lead` is that of the first score over the tenth."""
         return False
 
     def choose(self, bids: Sequence[Bid], state: State) -> tuple[list[Bid], State] | None:

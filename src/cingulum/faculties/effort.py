@@ -3,8 +3,9 @@
 from cingulum.cognition.cues import Cues
 from cingulum.cognition.faculty import Faculty, Judgement
 
-# Below this there is seldom anything to find, and above it the order is seldom wrong.
-IN_DOUBT = (0.1, 0.55)
+LOW_CONFIDENCE = 0.3
+# In log-odds. With a longer lead than this over the tenth, a second opinion seldom changes what is listed.
+SHORT_LEAD = 3.7
 
 
 class Effort(Faculty):
@@ -13,5 +14,5 @@ class Effort(Faculty):
     def skips(self, cues: Cues) -> bool:
         return cues.trivial
 
-    def escalates(self, judgement: Judgement) -> bool:
-        return IN_DOUBT[0] <= judgement.confidence < IN_DOUBT[1]
+    def escalates(self, judgement: Judgement, lead: float) -> bool:
+        return judgement.confidence < LOW_CONFIDENCE or lead < SHORT_LEAD

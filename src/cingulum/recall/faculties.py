@@ -87,9 +87,9 @@ class Faculties:
                 return True
         return False
 
-    def escalates(self, judgement: Judgement) -> bool:
+    def escalates(self, judgement: Judgement, lead: float) -> bool:
         for faculty in self._in("escalates"):
-            self._count(faculty, escalated := faculty.escalates(judgement), escalated)
+            self._count(faculty, escalated := faculty.escalates(judgement, lead), escalated)
             if escalated:
                 return True
         return False

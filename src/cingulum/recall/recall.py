@@ -126,7 +126,8 @@ class Recaller:
         self._parts.churn.spent(pool.seconds)
         if request.effort != "thorough":
             judgement = faculties.judge(Structure(way, structure.measures(pool, scores)))
-        if request.effort == "thorough" or (request.effort == "auto" and judgement and faculties.escalates(judgement)):
+        in_doubt = request.effort == "auto" and judgement and faculties.escalates(judgement, structure.lead(scores))
+        if request.effort == "thorough" or in_doubt:
             opinions = self._second_opinion(pool, scores, store, shares, degraded)
             way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
             judgement = faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))

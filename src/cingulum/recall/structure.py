@@ -41,6 +41,11 @@ def _shared_terms(pool: Pool, among: Ordinals) -> Scores:
     return holds @ holds.T
 
 
+def lead(scores: Scores) -> float:
+    """Of the first score over the tenth. An empty place counts as an unrelated item."""
+    return float(scores.max() - (np.partition(scores, -10)[-10] if len(scores) >= 10 else UNRELATED_SCORE))
+
+
 def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict[str, float]:
     """The top score, its margin, how much of the query is met, and whether the signals agree on the winner."""
     near, terms = pool.near, pool.query.terms
