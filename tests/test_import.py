@@ -96,3 +96,12 @@ def test_namesake_projects_find_their_own_scopes_after_a_restore(tmp_path):
         assert not restored.import_from(tmp_path / "after-b").problems
     with cingulum.open(tmp_path / "new", project=second, embedder="off") as restored:
         assert [memory.title for memory in restored.memories()] == ["Team b owns this"]
+
+
+def test_a_private_session_is_left_out_until_it_is_included(brain, tmp_path):
+    path = transcript(tmp_path / "t.jsonl", "s1", tmp_path, ["Plan the surprise party", "Here is a plan"])
+    brain.capture.exclude(session="s1")
+    report = brain.import_from(path)
+    assert not report.turns and "private" in report.hints[0]
+    brain.capture.include(session="s1")
+    assert brain.import_from(path).turns == 2

@@ -325,8 +325,9 @@ class Brain:
         return profile.of(desk.store, desk.memory(id), desk.clock())
 
     def scope_of(self, folder: Location) -> str:
-        """The scope of the project that a folder is in."""
-        return projects.scope_of_folder(self._desk.store, gate.path(folder, "the project"), self._desk.clock())
+        """The scope of the project that a folder is in. Outside a repository, the folder becomes a project."""
+        project = projects.identify(str(gate.path(folder, "the project")))
+        return projects.scope_of(self._desk.store, project, self._desk.clock()) if project else scopes.GLOBAL
 
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""

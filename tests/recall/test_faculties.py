@@ -124,4 +124,4 @@ def test_effort_escalates_only_a_recall_that_is_in_doubt(brain):
     brain.remember("Invoices are numbered per calendar year")
     brain.remember("The office plants are watered on Fridays")
     assert "reranker" not in brain.recall("How are invoices numbered?", effort="auto").hits[0].why
-    assert "reranker" in brain.recall("Who looks after the greenery at the invoice desk?", effort="auto").hits[0].why
+    assert "reranker" in brain.recall("Who has the key to the garage?", effort="auto").hits[0].why

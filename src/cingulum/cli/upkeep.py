@@ -70,8 +70,11 @@ def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
 
     # An editor with no folder open passes its variable empty, or as it was written.
     if not project or project.startswith("${"):
-        project = os.environ.get("CLAUDE_PROJECT_DIR", ".")
-    with open(brain, scope=scope, project=project, actor="mcp") as opened:
+        project = os.environ.get("CLAUDE_PROJECT_DIR")
+    if project and scope is None:  # A workspace is a project even with no repository, as it is to the hooks.
+        with open(brain) as opened:
+            scope = opened.scope_of(project)
+    with open(brain, scope=scope, project=".", actor="mcp") as opened:
         serve(opened)
 
 

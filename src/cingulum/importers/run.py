@@ -39,6 +39,8 @@ class Importer:
         self._trust = trust
         self._report = Imported()
         self._scopes: dict[Place, str] = {}
+        self._excluded = catalogue.excluded(desk.store)
+        self._private: set[str] = set()
         self._sessions: set[str] = set()
         self._titles: dict[str, str] = {}
         self._turns: list[tuple[Conversation, shelf.Arriving, int]] = []
@@ -63,13 +65,17 @@ class Importer:
                         progress("Reading", done + source.bytes_read, total)
                 self._report.files += 1
                 # A file with a problem is read again next time, and the problem reported again.
-                if self._report.problem_count == problems:
+                if self._report.problem_count == problems and not self._private:
                     self._finished.append(mark)
             done += source.size
             progress("Reading", done, total)
         self._flush()
         self._restore_links()
         self._report.sessions = len(self._sessions)
+        if self._private:
+            self._report.hints.append(
+                f"Sessions left out as private: {len(self._private)}. `cingulum capture` lists them."
+            )
         return self._report
 
     def finish(self) -> None:
@@ -115,8 +121,10 @@ class Importer:
     def _take_turn(self, said: Said) -> None:
         cleaner = gate.Gate()
         turn = cleaner.turn(said.turn)
-        gate.name(said.conversation.id, "a session's id")
         scope = self._scope_of(said.conversation.place) or scopes.GLOBAL
+        if ("session", gate.name(said.conversation.id, "a session's id")) in self._excluded:
+            self._private.add(said.conversation.id)
+            return
         self._take_title(said.conversation)
         # A turn is outdated only for as long as a memory is, so that is worked out anew.
         arriving = shelf.Arriving(turn, scope, said.id, "current" if said.state == "outdated" else said.state)

@@ -84,7 +84,7 @@ def _remote_of(git: Path) -> str | None:
 
 
 def scope_of_folder(store: Store, folder: Path, now: datetime) -> str:
-    """Outside a repository, a folder has a scope only if an import gave it one."""
+    """Outside a repository, a folder has a scope only if an import or a coding agent gave it one."""
     project = identify(str(folder.absolute()))
     if project is None:
         return scopes.GLOBAL
