@@ -11,10 +11,10 @@ import cingulum
 from benchmarks import brains, datasets
 from benchmarks.cache import CachedEmbedder
 from benchmarks.minds.__main__ import lines, scratch_brain
-from cingulum.cognition import cues
 from cingulum.index.terms import terms
 from cingulum.models.entailment import Entailer
 from cingulum.settings import SleepSettings
+from cingulum.turn import hearing
 from cingulum.turn.usefulness import judge
 
 HERE = Path(__file__).parent
@@ -89,7 +89,7 @@ def messages(cases: list[dict]) -> Rows:
         "approval": "approval",
         "rule": "rules",
     }
-    read = [(case["cue"], cues.read(case["message"])) for case in cases]
+    read = [(case["cue"], hearing.read(case["message"], EMBEDDER)) for case in cases]
     for cue, field in names.items():
         yield f"Message, {cue}: noticed", [bool(getattr(found, field)) for wanted, found in read if wanted == cue]
     yield (

@@ -1,7 +1,5 @@
 """Read the tone of English texts from their vectors. `python -m benchmarks.tone DATA --fit` writes the weights."""
 
-import base64
-import json
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.errors import InvalidInput
+from cingulum.models.head import EMBEDDER as EMBEDDER
+from cingulum.models.head import Layers, softmax
 
-# Another embedder's vectors read as noise, even at the same width.
-EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 EMOTIONS = ("anger", "disgust", "fear", "joy", "neutral", "sadness", "surprise")
 # How pleasant each emotion is. Surprise can go either way.
 VALENCES = (-1, -1, -1, 1, 0, -1, 0)
@@ -27,31 +25,18 @@ class Reading(NamedTuple):
     intensity: float  # From 0, a plain statement, to 1.
 
 
-class Head(NamedTuple):
-    """One hidden layer. It gives a logit for each emotion, and a last one for intensity."""
-
-    hidden: NDArray[np.float32]
-    hidden_bias: NDArray[np.float32]
-    output: NDArray[np.float32]
-    output_bias: NDArray[np.float32]
-
-    def units(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.maximum(vectors @ self.hidden + self.hidden_bias, 0)
+class Head(Layers):
+    """It gives a logit for each emotion, and a last one for intensity."""
 
     def predict(self, units: NDArray[np.float32]) -> NDArray[np.float32]:
         """Each row holds the emotions' probabilities, then the intensity."""
-        logits = units @ self.output + self.output_bias
-        odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
-        return np.hstack([odds / odds.sum(axis=1, keepdims=True), (1 + np.tanh(logits[:, -1:] / 2)) / 2])
+        logits = self.logits(units)
+        return np.hstack([softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1:] / 2)) / 2])
 
 
 @cache
 def _shipped() -> Head:
-    """The hidden weights are signed bytes in base64, a line for each unit, to be multiplied by the unit's step."""
-    stored = json.loads(SHIPPED.read_bytes())
-    hidden = np.stack([np.frombuffer(base64.b64decode(unit), np.int8) for unit in stored["hidden"]], axis=1)
-    stored["hidden"] = hidden * np.array(stored["steps"])
-    return Head(*(np.array(stored[name], np.float32) for name in Head._fields))
+    return Head.load(SHIPPED)
 
 
 def read(vectors: NDArray[np.float32]) -> list[Reading]:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from datetime import datetime
 
-from cingulum.cognition import cues as reading
 from cingulum.cognition.cues import Cues
 from cingulum.cognition.faculty import Bid
 from cingulum.display import text
@@ -20,7 +19,7 @@ from cingulum.intake.working import Working
 from cingulum.recall.pack import tokens
 from cingulum.records import Context, Saved
 from cingulum.store.rows import digest
-from cingulum.turn import conflicts, keeping, leads, opening, packing
+from cingulum.turn import conflicts, hearing, keeping, leads, opening, packing
 from cingulum.turn.session import Exchange, Session, Sessions
 
 log = logging.getLogger("cingulum")
@@ -45,7 +44,7 @@ class Before:
         self._nominator = ThreadPoolExecutor(1, thread_name_prefix="cingulum-nominate")
 
     def perceive(self, message: str, id: str, scope: str | None, start: bool) -> Context:
-        desk, cues, degraded = self._desk, reading.read(message), list[str]()
+        desk, cues, degraded = self._desk, hearing.read(message, self._desk.embedder), list[str]()
         with self._sessions.changing(id, scope) as session:
             if start:  # After compaction, the model has lost all that it was shown.
                 session.opened, session.said, session.core = False, [], {}
