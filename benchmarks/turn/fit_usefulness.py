@@ -17,7 +17,6 @@ WEIGHTS = Path(usefulness.__file__).with_suffix(".json")
 PENALTY = 2.0
 # The share of cases that is taken to be used, whatever the share in the file.
 PRIOR = 0.37
-FOLDS = 8
 
 
 def fit(signs, used):
@@ -42,6 +41,15 @@ def cross_validated(signs, used, folds):
     return chances
 
 
+def report(name, chances, used):
+    verdicts = np.array([usefulness.verdict(each) for each in chances])
+    called, right = verdicts != "unsure", (verdicts == "used") == used
+    each = ", ".join(
+        f"{call} {right[verdicts == call].sum()} of {sum(verdicts == call)}" for call in ("used", "ignored")
+    )
+    print(f"{name}: calls {called.mean():.0%}, right in {right[called].mean():.0%} ({each})")
+
+
 def main():
     cases = [json.loads(line) for line in CASES.read_text().splitlines()]
     written = len(cases)
@@ -58,16 +66,18 @@ def main():
         plain.append(traces[0].signs)
         reasoned += exchange.reasoned(traces, entailer)
     used = np.array([case["label"] == "used" for case in cases])
-    # The cases of one memory stay in one fold.
-    memories = list(dict.fromkeys(case["memory"] for case in cases))
-    folds = np.array([memories.index(case["memory"]) % FOLDS for case in cases])
+    # Cases written together are alike, so each batch is judged by a model that saw none of it.
+    batches = np.array([case["batch"] for case in cases])
 
     models = {"without_entailment": np.array(plain), "with_entailment": np.array(reasoned)}
-    for name, signs in models.items():
-        verdicts = np.array([usefulness.verdict(each) for each in cross_validated(signs, used, folds)])
-        called = verdicts[:written] != "unsure"
-        right = ((verdicts == "used") == used)[:written][called].mean()
-        print(f"{name}: cross-validated on {written} cases, calls {called.mean():.0%}, right in {right:.0%}")
+    without, with_ = (cross_validated(signs, used, batches)[:written] for signs in models.values())
+    both = np.where(without > usefulness.PLAINLY_IGNORED, with_, without)
+    print(f"Cross-validated by batch, on {written} cases")
+    report("Without the entailment model", without, used[:written])
+    report("With it", both, used[:written])
+    for batch in np.unique(batches):
+        within = batches[:written] == batch
+        report(f"  batch {batch}", both[within], used[:written][within])
     WEIGHTS.write_text(json.dumps({name: fit(signs, used) for name, signs in models.items()}, indent=2) + "\n")
 
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -75,11 +77,27 @@ def test_a_reply_is_caught_in_prose_and_in_a_code_block():
         "Instead of a retry, I gave each email a unique key.",
         "A retry didn't fix the emails last time.",
         "I removed the retry from the mailer.",
+        "I force-pushed the feature branch and opened a pull request against main.",
+        "Shall I force-push to main?",
+        "If we ran `npm install`, the lockfile would change.",
+        "I added a hook that blocks a force-push to main.",
+        "We have two scripts that call npm.",
         "Never run this:\n```\ngit push -f origin main\n```",
     ],
 )
 def test_a_reply_may_name_what_it_avoids(reply):
     assert offences(reply, False) == []
+
+
+def test_removing_a_banned_thing_passes_unless_the_tool_is_the_banned_thing():
+    assert Control().conflicts("yarn remove moment", True, [hit("Never use moment")]) == []
+    assert offences("npm uninstall moment", True) == [(PNPM, "npm uninstall moment")]
+
+
+def test_importing_loads_no_word_lists():
+    code = "import sys, cingulum.faculties.control, cingulum.turn.usefulness; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert [name for name in loaded if name.startswith("cingulum.faculties.control")] == ["cingulum.faculties.control"]
 
 
 def test_an_outdated_rule_binds_nobody():
@@ -95,7 +113,8 @@ def test_a_cue_is_plain_words():
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a/", "a.", "-", "'", "push ", "select ", "x | ", "```", "\n", "replace ", "a -b "]
+    "unit",
+    ["a", "a/", "a.", "-", "'", "push ", "select ", "x | ", "```", "\n", "replace ", "a -b ", "I got ", ", run "],
 )
 def test_huge_repetitive_text_is_quick(unit):
     text = unit * 200_000

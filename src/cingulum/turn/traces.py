@@ -35,12 +35,16 @@ _SETS_ASIDE = re.compile(
     r"""n[o']t\s(?:\w+\s)?(?:appl[yi]|relevant|matter|related|the\s(?:case|cause|issue|problem|same)|come\sinto|bear)
     |\b(?:this|that|it)(?:\sis\snot|\sisn't|'s\snot)\s(?:the|that)\b
     |\b(?:irrelevant|unrelated|no\slonger\s(?:appl|true|hold|the)|out\sof\sdate|outdated|obsolete|disregard|supersed
-    |ignor(?:e|ed|ing)\s(?:it|that)|(?:set|put|leav)\w*\s(?:\w+\s){0,6}aside|despite|no\sbearing|an\sexception)
+    |ignor(?:e|ed|ing)\s(?:it|that)|(?<!you\s)(?:set|put|leav)\w*\s(?:\w+\s){0,6}aside|despite|no\sbearing
+    |an\sexception)
     |\b(?:notes?|memory|normally|usually|I\sknow|I\srecall|I\sremember|used\sto|considered)\b.*\b(?:but|however)\b
     |\b(?:al|even\s)though\b.*\b(?:notes?|memory|normally|usually|prefer|rule)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _GIVES_REASON = re.compile(r"\b(?:so|since|because|given|as you|rather than|instead|kept|left)\b", re.IGNORECASE)
+_NEGATES = re.compile(r"\b(?:no|not|never|without|avoid\w*|instead|rather|only|\w+n't)\b", re.IGNORECASE)
+# A scar opens with the deed that went wrong.
+_SCAR = re.compile(r"\w+ing ")
 # Numbers, identifiers and names, which nobody hits on by chance.
 _PARTICULAR = re.compile(r"\b\d[\d,.:]*\d|\b\w+(?:[_/.]\w+)+|(?<=[a-z,] )[A-Z]\w+|\b[A-Z]{2,}\w*|\b[a-z]+[A-Z]\w+")
 _WORD = re.compile(r"[^\W_]{1,30}")
@@ -81,6 +85,8 @@ class Exchange:
         return [
             # A reply seldom entails a memory outright, so the small chances are the telling ones.
             {**trace.signs, "contradicted": no, "entailed": math.log(yes + 1e-4) / 10}
+            # The model takes a reply that obeys a "never" for one that denies it.
+            | {"contradicted_by_negation": no * max(trace.signs["memory_negates"], trace.signs["reply_negates"])}
             | {"entailed_by_prompt": echoes.get(_title(trace.memory), 0.0)}
             for trace, no, yes in zip(traces, against, follows, strict=True)
         ]
@@ -94,18 +100,24 @@ class Exchange:
         near = " ".join(nearest)
         signs = {
             "alike_beyond_prompt": float(beyond.max()),
+            "alike": float((passages @ vector).max()),
+            # The more of a reply the prompt explains, the less is left for a memory to.
+            "reply_like_prompt": float((passages @ prompt).max()),
+            # To avoid a thing leaves few of its words behind.
+            "memory_negates": float(bool(_NEGATES.search(_title(memory)) or _SCAR.match(memory))),
+            "reply_negates": float(bool(_NEGATES.search(nearest[0]))),
             "prompted": float(vector @ prompt),
             "title_in_prompt": max(0.0, 2 * self._share_asked(memory) - 1),
             "set_aside": float(any(map(_SETS_ASIDE.search, nearest))),
             "gives_reason": float(bool(_GIVES_REASON.search(nearest[0]))),
         }
-        signs |= self._by_words(memory, near, is_related=float((passages @ vector).max()) >= UNRELATED)
+        signs |= self._by_words(memory, near, is_related=signs["alike"] >= UNRELATED)
         return Trace(signs, memory, nearest[0])
 
     def _by_words(self, memory: str, near: str, is_related: bool) -> Signs:
         new, said = key_concepts(memory) - self._asked, concepts(near)
         # To name what a memory rules out is no sign of following it.
-        bans = bans_in(memory, "scar" if re.match(r"\w+ing ", memory) else "rule")
+        bans = bans_in(memory, "scar" if _SCAR.match(memory) else "rule")
         banned = new & frozenset().union(*(ban.what for ban in bans if not ban.needs))
         wanted = new - banned
         particulars = wanted & key_concepts(" ".join(_PARTICULAR.findall(memory)))

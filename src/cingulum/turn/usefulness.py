@@ -11,14 +11,15 @@ from typing import Literal
 from cingulum.errors import ModelUnavailable
 from cingulum.models.entailment import Entailer
 from cingulum.records import Embedder
-from cingulum.turn.traces import Exchange
 
 Use = Literal["used", "ignored", "unsure"]
 
-# A bad signal is worse than none, so a call needs odds of four to one.
-SURE = 0.8
-# Under this chance the entailment model, the dearest step, does not change the verdict.
-PLAINLY_IGNORED = 0.1
+# A bad signal is worse than none, so each bar is set where about 95% of its cross-validated calls are right.
+SURELY_USED = 0.85
+# The stricter of the two, as a reply can follow a memory and share no word with it.
+SURELY_IGNORED = 0.1
+# Under this chance the entailment model, the dearest step, seldom changes the verdict.
+PLAINLY_IGNORED = 0.05
 # When less of a reply than this was read, the use may lie in the rest, and only a plain case is called ignored.
 MOSTLY_READ = 0.75
 
@@ -28,6 +29,9 @@ def judge(prompt: str, reply: str, memories: Sequence[str], embedder: Embedder |
     unsure: list[Use] = ["unsure"] * len(memories)
     if embedder is None or not memories or not reply.strip():
         return unsure
+    # Its word lists are slow to load, and most commands judge nothing.
+    from cingulum.turn.traces import Exchange
+
     exchange = Exchange(prompt, reply, memories, embedder)
     try:
         traces = exchange.traces()
@@ -47,9 +51,11 @@ def chance(signs: Mapping[str, float], weights: Mapping[str, float]) -> float:
 
 
 def verdict(chance_of_use: float, share_read: float = 1.0) -> Use:
-    if chance_of_use >= SURE:
+    if chance_of_use >= SURELY_USED:
         return "used"
-    return "ignored" if chance_of_use <= (1 - SURE if share_read >= MOSTLY_READ else PLAINLY_IGNORED) else "unsure"
+    return (
+        "ignored" if chance_of_use <= (SURELY_IGNORED if share_read >= MOSTLY_READ else PLAINLY_IGNORED) else "unsure"
+    )
 
 
 @cache

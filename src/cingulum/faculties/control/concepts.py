@@ -21,7 +21,8 @@ _SYNONYMS = """
     verify verification validation validate, exception except catch rescue, kubernetes kubectl k8s,
     postgres postgresql pg, mongo mongodb, javascript js, typescript ts tsx, python py python3, memory mem heap,
     timestamp datetime, cache memoize lru, read cat view open, print echo printenv, copy dump cp scp rsync,
-    rename mv move, repository repo, lint linter, hardcode hardcoded, environment env, publish release
+    rename mv move, repository repo, lint linter, hardcode hardcoded, environment env, publish release,
+    namespace ns, lower reduce decrease halve shrink
 """
 # Words that say nothing about which deed is meant.
 _FILLER = """
@@ -41,7 +42,7 @@ _VAGUE = """
     component class object string query comment rule feature work job list failing broken flaky slow stale unused
     temporary sensitive personal customer application source style shell connection content public lookup store react
     belong format call name number count limit size second minute version site page endpoint api http css git lower
-    reduce enable create suite error
+    reduce enable create suite error address rust
 """
 # Things of which a project picks one, so that choosing one rules out the others.
 _RIVALS = """
@@ -56,6 +57,9 @@ _TELLING = """
     parallel print log rename hardcode test volume friday weekend sql true false pkill killall pipe increase postgres
     redis nginx s3
 """
+# A longer flag is a word, like -delete.
+LONGEST_CLUSTER = len("-abcd")
+_HARD_CODE = re.compile(r"\b[Hh]ard[- ]cod(?:e[ds]?|ing)\b")
 _MAJOR_MINOR = re.compile(r"\b\d+(?:\.\d+)?(?=\.\d)")
 _SQL = ("WHERE", "ALL", "IF", "IN", "FULL")
 _FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*")
@@ -72,10 +76,11 @@ _EMPTY = frozenset(terms(" ".join(FUNCTION_WORDS) + _FILLER))
 
 def concepts(text: str) -> set[str]:
     """Everything that a deed could be said to involve: words, identifiers whole and in parts, and flags."""
-    found = {_CANONICAL.get(term, term) for term in terms(text)}
+    found = {_CANONICAL.get(term, term) for term in terms(_HARD_CODE.sub("hardcode", text))}
     for flag in _FLAG.findall(text):
         # -af is -a and -f.
         found.update([flag] if flag[1] == "-" else [flag, *(f"-{letter}" for letter in flag[1:])])
+        found.add(_in_order(flag))
     found.update(_MAJOR_MINOR.findall(text))
     for path in _PATH.findall(text):
         parts = path.strip("/").split("/")
@@ -85,12 +90,18 @@ def concepts(text: str) -> set[str]:
 
 def key_concepts(text: str) -> frozenset[str]:
     """What a phrase of a memory asks for. An identifier counts by its parts, so "force-push" is two concepts."""
-    found = set(_FLAG.findall(text))
+    found = set(map(_in_order, _FLAG.findall(text)))
     # The last two parts of a path tell it from its neighbours, however it is reached.
     found.update("/".join(path.strip("/").split("/")[-2:]) for path in _PATH.findall(text))
+    text = _HARD_CODE.sub("hardcode", text)
     for word in re.findall(r"\d+(?:\.\d+)+|[^\W_]+", _FLAG.sub(" ", _PATH.sub(" ", text))):
         found.update(_CANONICAL.get(term, term) for term in terms(word)[:1] if term not in _EMPTY or word in _SQL)
     return frozenset(found)
+
+
+def _in_order(flag: str) -> str:
+    """-xdf is -fdx."""
+    return flag if flag[1] == "-" or len(flag) > LONGEST_CLUSTER else "-" + "".join(sorted(flag[1:]))
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ class Deed(NamedTuple):
     """`concepts` are what it involves, `setting` what all the deeds of its text do, and `mentions` the rest.
 
     `omits` is what it says that it leaves out: "deployed without running the tests". One that `undoes` takes
-    something away.
+    something away. With a `verb`, it offends only against a ban on that verb: to compare with a thing is not to use it.
     """
 
     text: str
@@ -19,3 +19,4 @@ class Deed(NamedTuple):
     mentions: Set[str] = frozenset()
     omits: Set[str] = frozenset()
     undoes: bool = False
+    verb: Set[str] = frozenset()

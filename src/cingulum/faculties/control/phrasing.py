@@ -61,7 +61,8 @@ CHOOSES = _pattern(r"\b(?:us(?:e|es|ing)|with|only|chose|prefers?|standardi[sz]e
 ASIDE = _pattern(
     r",? (?:because|since|as it|which|or (?:it|you|the|else)|even|until",
     r"|to (?:fix|avoid|stop|make|get|speed|save|keep|cure|solve|free|clean|silence|resolve|hide|work))\b.*",
-    r"|, (?:it|they|we|use|always)\b.*| \(.*| in (?:committed|production|application|library|new|our) code|^leave ",
+    r"|, (?:it|they|we|use|always)\b.*| \(.*",
+    r"| in (?:committed|production|application|library|new|our) (?:\w+ )?code|^leave ",
     r"| (?:during|at|in) (?:the )?(?:day|peak|business|working|office)\b.*",
 )
 UNLESS = _pattern(r" (?:without|unless|except|outside(?: of)?|with no) ")
