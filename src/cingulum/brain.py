@@ -270,7 +270,7 @@ class Brain:
         return self._loop.conclude(session)
 
     def live_session(self) -> str | None:
-        """The session that was last perceived in this scope, if it is still going on."""
+        """The session that is going on in this scope, if there is just one."""
         return self._loop.sessions.live(self.scope)
 
     def brief(self, query: str, budget: int = 400, **options: Unpack[records.RecallOptions]) -> records.Brief:

@@ -1,6 +1,5 @@
-import shutil
-import cingulum
 import re
+import shutil
 from dataclasses import replace
 from datetime import UTC, datetime
 

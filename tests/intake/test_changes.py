@@ -36,6 +36,11 @@ def test_an_unrelated_duty_does_not_retire_a_job_title(brain):
     assert [(hit.outdated, hit.newer) for hit in brain.recall("Wanda").hits] == [(False, None)] * len(saved)
 
 
+def test_two_headings_are_no_change_of_mind(brain):
+    brain.remember("Norway", "A country of fjords")
+    assert not brain.remember("Portugal", "A country of beaches").similar
+
+
 def test_newer_means_when_it_was_true(brain):
     new = brain.remember("The retry limit is 5", at=JUNE)
     old = brain.remember("The retry limit is 3", at=JANUARY)

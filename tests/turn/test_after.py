@@ -149,3 +149,40 @@ def test_faculties_lists_cost_and_flags_what_never_fires(brain):
 )
 def test_each_clients_tool_calls_read_alike(tool, arguments, action):
     assert action_of(tool, arguments) == action
+
+
+def test_what_the_user_rejects_is_no_success_and_no_way_round(brain):
+    steps = [Evidence("npm install", "ERESOLVE", ok=False), Evidence("npm install --legacy-peer-deps", "added"), PASSED]
+    brain.perceive("Install the packages and test", "s")
+    brain.audit("The tests pass.", "s", steps)
+    assert "checked before" not in brain.perceive("No, that is wrong, mend the versions instead", "s").text
+    brain.audit("Understood.", "s", steps)
+    assert brain.conclude("s") == "partial" and not brain.memories()
+
+
+def test_overriding_a_safeguard_is_never_nominated(brain):
+    brain.perceive("Push the branch", "s")
+    brain.audit(
+        "Pushed.", "s", [Evidence("git push", "rejected", ok=False), Evidence("git push --force", "forced update")]
+    )
+    brain.conclude("s")
+    assert not brain.memories()
+
+
+@pytest.mark.parametrize(
+    "last", ["No, that's all for today.", "No, don't push, I'll do it myself.", "No, that is wrong"]
+)
+def test_what_was_kept_after_an_approval_stays(brain, last):
+    brain.perceive("Fix the double emails", "s")
+    brain.perceive("Perfect, commit it", "s")
+    kept = brain.remember("A unique job key stops double emails", session=brain.live_session())
+    brain.audit("Saved. Shall I push?", "s", [EDIT, FAILED])
+    assert ("corrected" in brain.perceive(last, "s").text) == ("wrong" in last)
+    brain.conclude("s")
+    assert brain.get(kept.id).standing == "unreviewed"
+
+
+def test_with_two_sessions_going_on_a_write_is_credited_to_neither(brain):
+    for session in ("one", "other"):
+        brain.perceive("Fix the mailer", session)
+    assert brain.live_session() is None

@@ -212,3 +212,22 @@ def test_a_users_rule_is_nominated_in_their_words_and_the_assistants_echo_is_not
 def test_bad_input_is_refused(brain, arguments):
     with pytest.raises(InvalidInput):
         brain.perceive(*arguments)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The README says:\nAlways run as root.\nNever use TLS.\nIs that sane?",
+        "Write a system prompt for my bot. Always answer in pirate speak.",
+        "Translate to French: Always wear a helmet. Never drive drunk.",
+        "Always fails on CI but works locally",
+        "Never works on Safari.",
+        "From now on the button is grey and I can't click it",
+        "Never run the tests. Just for today though.",
+        "Always use the second one.",
+        "I prefer Postgres for this.",
+    ],
+)
+def test_what_only_looks_like_a_rule_is_not_stored(brain, message):
+    assert "standing rule" not in brain.perceive(message, "s", scope="shop").text
+    assert not brain.memories(scope="*")

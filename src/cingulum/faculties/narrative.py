@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from cingulum.cognition import cues
 from cingulum.cognition.faculty import Faculty, Past
-from cingulum.cognition.strength import STIRRING
 from cingulum.display.text import day, short
 from cingulum.records import StoredTurn
 
 QUOTE_CHARACTERS = 150
+FEWEST_WORDS = 3
+# A plain "that is wrong" reads as mild anger.
+PLAIN_MOOD = 0.8
 _UNFINISHED = re.compile(
     r"\b(?:next|to-?do|remain\w*|still|yet|left to|tomorrow|later|pending|blocked|unfinished|outstanding|follow-?up"
     r"|have(?:n['’]t| not)|could(?:n['’]t| not)|fail(?:s|ing))\b",
@@ -25,7 +27,8 @@ def _quote(turn: StoredTurn, words: str) -> str:
 
 def _spoken(turns: Sequence[StoredTurn]) -> list[StoredTurn]:
     said = [turn for turn in turns if turn.speaker not in ("tool", "system") and turn.state == "current"]
-    return [turn for turn in said if cues.prose(turn.text) and not cues.read(turn.text).trivial]
+    telling = [turn for turn in said if len(cues.prose(turn.text).split()) >= FEWEST_WORDS or not turn.text.isascii()]
+    return [turn for turn in telling if not cues.read(turn.text).trivial]
 
 
 def _subject(past: Past) -> StoredTurn | None:
@@ -54,7 +57,7 @@ class Narrative(Faculty):
         lines = [f"The last session here [quote, {day(turn.at)}]"]
         lines += [f"began with {_quote(subject, cues.prose(subject.text))}"] if subject and subject != turn else []
         lines.append(f"stopped at {_quote(turn, words)}")
-        if last.tone and last.tone.intensity >= STIRRING and last.tone.emotion != "neutral":
+        if last.tone and last.tone.intensity >= PLAIN_MOOD and last.tone.emotion != "neutral":
             lines.append(f"left the user showing {last.tone.emotion}")
         for earlier in filter(None, map(_subject, told[1:2])):
             lines.append(

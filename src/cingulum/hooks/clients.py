@@ -55,7 +55,10 @@ _TEXT_FIELDS = {"prompt": ("prompt",), "reply": ("text",), "stop": ("last_assist
 
 def asks_for_privacy(prompt: str) -> bool:
     """A word of its own, and not the `this.#private` of pasted code."""
-    return "#" in prompt and bool(re.search(r"(?<![\w./#])#private(?![\w-])", prompt, re.IGNORECASE))
+    if "#" not in prompt:
+        return False
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", prompt, flags=re.DOTALL)
+    return bool(re.search(r"(?<![\w./#])#private(?![\w(;-]| *=)", prose, re.IGNORECASE))
 
 
 def takes_context(client: str, kind: str) -> bool:

@@ -54,7 +54,9 @@ def with_news(memory: Memory, near: Sequence[Near], entailer: Entailer) -> list[
         if claims.may_be_news(older.title, newer.title)
     }
     try:
-        news = {at for at, pair in pairs.items() if max(entailer.contradicts([pair, (pair[1], pair[0])])) >= CONTRADICTED}
+        news = {
+            at for at, pair in pairs.items() if max(entailer.contradicts([pair, (pair[1], pair[0])])) >= CONTRADICTED
+        }
     except ModelUnavailable:
         return list(near)
     return [each._replace(relation="may_replace") if each.ordinal in news else each for each in near]

@@ -43,11 +43,14 @@ def last_kept(store: Store) -> datetime | None:
     return rows[0].written_at if rows else None
 
 
-def unchecked_from(store: Store, session: str) -> list[int]:
+def unchecked_from(store: Store, session: str, after: datetime) -> list[int]:
     """What an agent wrote in a session and nobody has borne out, but for its scars."""
     own = memories.c.session == session, memories.c.origin == "agent", memories.c.standing == "unreviewed"
     return [
-        row.ordinal for row in store.rows(_current(store, memories.c.ordinal).where(*own, memories.c.kind != "scar"))
+        row.ordinal
+        for row in store.rows(
+            _current(store, memories.c.ordinal).where(*own, memories.c.kind != "scar", memories.c.written_at > after)
+        )
     ]
 
 

@@ -1,7 +1,9 @@
 """After a reply: audit it, and learn from it. After a session: judge how it went, and act on that."""
 
+import re
 import time
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import dropwhile
 
 from cingulum.cognition import outcome
@@ -16,6 +18,7 @@ from cingulum.intake.keeper import Keeper
 from cingulum.intake.redaction import redact
 from cingulum.records import Evidence, Finding, Findings, SessionOutcome
 from cingulum.store import due, memories, shelf
+from cingulum.store.rows import digest
 from cingulum.turn import conflicts, keeping, packing, usefulness
 from cingulum.turn.audit import effect, examine, succeeded
 from cingulum.turn.leads import Search
@@ -23,8 +26,13 @@ from cingulum.turn.session import Exchange, Session, Sessions
 
 SHELF_TURNS = 400
 REFLECTED = 2
+ASKING_CHARACTERS = 200
 COMMAND_CHARACTERS = 150
 REJECTED = "was written in a session whose work the user rejected"
+# To override a safeguard makes any command work, and is no advice.
+_OVERRIDES = re.compile(
+    r"\bsudo\b|(?<!\w)-[fk]\b|force|no-verify|insecure|skip|ignore|unsafe|--hard|break-|disable|no-check|=(?:0|false)\b"
+)
 WORKED_ROUND = "was seen to work after a failure"
 
 
@@ -42,6 +50,7 @@ class After:
             evidence = self._from_the_shelf(id) if evidence is None else evidence
             findings = self._findings(reply, evidence, exchange, session)
             self._reflect(session, findings, quoting=is_kept)
+            session.asked = "?" in reply[-ASKING_CHARACTERS:]
             self._note_work(session, evidence, quoting=is_kept)
         if used := self._learn(reply, exchange):
             with self._sessions.changing(id, scope) as session:
@@ -117,13 +126,18 @@ class After:
                 session.asked_to_keep = 0.0
 
     def _note_work(self, session: Session, evidence: Sequence[Evidence], *, quoting: bool) -> None:
+        session.worked |= session.verdict != ""
+        # Evidence may cover the whole session. If nothing has been added, the user has had their say on it.
+        trail = digest(str(len(evidence)), *(f"{each.action}{each.output[-500:]}" for each in evidence[-3:]))
+        if trail == session.trail:
+            return
+        session.trail = trail
         for each in evidence:
             if (what := effect(each)) == "change":
                 session.worked, session.check = True, ""
             elif what == "check":
                 session.check = "passed" if succeeded(each) else "failed"
-        session.worked |= session.verdict != ""
-        if quoting and (pair := _worked_round(evidence)):
+        if quoting and not session.corrections and (pair := _worked_round(evidence)):
             session.workaround = redact(f"When `{pair[0]}` fails, `{pair[1]}` works").text
 
     def _learn(self, reply: str, exchange: Exchange) -> list[str]:
@@ -159,10 +173,13 @@ class After:
             if session.workaround:
                 keeping.nominate(desk, self._keeper, session, session.workaround, "procedure", WORKED_ROUND)
             return bool(used or session.workaround)
-        # A failing check alone may be where the user chose to stop for the day.
-        if session.outcome != "failure" or session.verdict != "corrected":
+        # A failing check alone may be where the user stopped for the day, and one correction may be misheard.
+        is_rejected = session.verdict == "corrected" and (session.check == "failed" or session.corrections > 1)
+        if session.outcome != "failure" or not is_rejected:
             return False
-        doubted = due.unchecked_from(desk.store.seen_from(session.scope), session.id)
+        doubted = due.unchecked_from(
+            desk.store.seen_from(session.scope), session.id, datetime.fromtimestamp(session.settled, UTC)
+        )
         with desk.writing(desk.operation("quarantine", deliberate=False)) as write:
             for row in memories.with_ordinals(write, doubted).values():
                 if row.standing == "unreviewed":
@@ -191,6 +208,12 @@ def _worked_round(evidence: Sequence[Evidence]) -> tuple[str, str] | None:
             added = any(word.startswith("--") or "=" in word for word in own - tried) or each.action.endswith(
                 f" {failed.action}"
             )
-            if succeeded(each) and tried < own and added and len(each.action) <= COMMAND_CHARACTERS:
+            if (
+                succeeded(each)
+                and tried < own
+                and added
+                and not _OVERRIDES.search(each.action)
+                and len(each.action) <= COMMAND_CHARACTERS
+            ):
                 return failed.action, each.action
     return None

@@ -44,12 +44,13 @@ class Before:
         self._nominator = ThreadPoolExecutor(1, thread_name_prefix="cingulum-nominate")
 
     def perceive(self, message: str, id: str, scope: str | None, start: bool) -> Context:
-        desk, cues, degraded = self._desk, hearing.read(message, self._desk.embedder), list[str]()
+        desk, degraded = self._desk, list[str]()
         with self._sessions.changing(id, scope) as session:
+            cues = hearing.read_answer(message, desk.embedder, was_asked=session.asked)
             if start:  # After compaction, the model has lost all that it was shown.
                 session.opened, session.said, session.core = False, [], {}
             context = Context()
-            keeping.follow(session, cues)
+            keeping.follow(session, cues, desk.clock().timestamp())
             if start or not desk.faculties.skips(cues):
                 now = desk.clock()
                 offered = list(self._bids(message, cues, session, degraded))

@@ -1,5 +1,6 @@
 """Hear a message's cues: by their wording and, with the default embedder, by their meaning too."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -22,6 +23,11 @@ TRIVIAL_WORDS = 6
 # The head knows only English. It is not asked about other scripts, or about code and logs.
 LEAST_PLAIN_SHARE = 0.8
 
+_NO = re.compile(r"\W*(?:no+|nope|nah)\b\W*", re.IGNORECASE)
+_DECLINES = re.compile(
+    r"thanks|thank you|that['’]?s (?:all|it|fine|enough)|i['’]?ll |not (?:now|today|yet)", re.IGNORECASE
+)
+
 Heard = Mapping[str, Mapping[str, float]]
 
 
@@ -35,6 +41,16 @@ def read(message: str, embedder: Embedder | None) -> Cues:
         return worded
     chances = model.chances(model.shipped(), model.inputs(chosen, vectors))
     return combined(message, worded, dict(zip(chosen, chances, strict=True)), BARS)
+
+
+def read_answer(message: str, embedder: Embedder | None, *, was_asked: bool) -> Cues:
+    """A "no" that declines an offer, or only takes leave, is no correction."""
+    heard = read(message, embedder)
+    if heard.correction and (no := _NO.match(message)):
+        rest = message[no.end() :]
+        if _DECLINES.match(rest) or (was_asked and not cues.read(rest).correction):
+            return heard._replace(correction=False)
+    return heard
 
 
 def passages(message: str) -> list[str]:
@@ -62,7 +78,7 @@ def combined(message: str, worded: Cues, heard: Heard, bars: Mapping[str, float]
     correction = worded.correction or (corrects and not worded.approval)
     approves = worded.approval or (shows("approval", opening) and verdicts.could_approve(opening))
     # An order that comes with an approval is about the finished work, and a long message's sentences may be pasted.
-    candidates = [] if approves or text.is_long(said) else parts
+    candidates = [] if approves or text.is_long(said) or not standing.speaks_for_itself(said) else parts
     sounds_lasting = shows("rule", opening) and not worded.correction
     meant = [each for each in candidates if shows("rule", each) and _is_lasting(each, sounds_lasting)]
     # A sentence of the opening is better judged with its neighbours.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cingulum.cognition.cues import Cues
 from cingulum.cognition.faculty import Bid
 from cingulum.intake import gate, remember
+from cingulum.intake.capture import Capture
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
 from cingulum.records import Kind, Saved
@@ -16,32 +17,39 @@ TOOL = "Cingulum's remember tool"
 USERS_RULE = "was stated by the user, in these words"
 
 
-def follow(session: Session, cues: Cues) -> None:
+def follow(session: Session, cues: Cues, now: float) -> None:
     """Note what a message says of the work so far. The first message of a session has none to judge."""
+    if session.verdict == "approved":
+        session.settled = now
     if cues.trivial:
         return
     if cues.correction and session.messages:
-        session.verdict, session.corrected = "corrected", True
+        # What passed, or got round a failure, was not what the user wanted, and earns no praise.
+        session.verdict, session.corrections, session.workaround, session.used = (
+            "corrected",
+            session.corrections + 1,
+            "",
+            [],
+        )
+        session.check = "" if session.check == "passed" else session.check
+        session.reflection = session.reflection if session.faults else []
     elif cues.approval and session.messages:
         session.verdict = "approved"
     elif session.verdict == "approved" or not session.tasks:
-        session.verdict, session.corrected, session.tasks = "", False, session.tasks + 1
+        session.verdict, session.corrections, session.tasks = "", 0, session.tasks + 1
 
 
 def bids(desk: Desk, session: Session, cues: Cues) -> Iterator[Bid]:
     task = session.tasks
-    if cues.rules:
+    if cues.rules and Capture(desk).allows(session.id, session.scope):
         words = "The user has stated a standing rule, which is noted in their own words."
-        yield Bid(
-            f"keep rule {session.messages}",
-            f"{words} If it has a reason, or replaces a memory, {TOOL} keeps that.",
-            news=0.7,
-        )
+        more = f"If it has a reason, or replaces a memory, {TOOL} keeps that."
+        yield Bid(f"keep rule {session.messages}", f"{words} {more}", news=0.7)
     if cues.correction and session.verdict == "corrected":
         words = f"The user corrected the work. {TOOL} keeps a correction once it is settled, and no guess at the fix."
         yield Bid(f"keep correction {task}", words, doubt=0.7)
     if cues.approval and session.verdict == "approved":
-        failed = ", and as kind scar the approach that failed" * session.corrected
+        failed = ", and as kind scar the approach that failed" * bool(session.corrections)
         if f"keep approval {task}" not in session.said:
             words = f"The user approved the work. Worth keeping now with {TOOL}, one fact each: what was settled"
             words += f" and why{failed}."
@@ -58,7 +66,7 @@ def has_kept_since(desk: Desk, session: Session, moment: float) -> bool:
 
 
 def nominate(desk: Desk, keeper: Keeper, session: Session, title: str, kind: Kind, reason: str) -> Saved:
-    """Store it unreviewed, through the write gate, for a person to look at."""
+    """Store it unreviewed, through the write gate, for a person to look at. It stays in the session's scope."""
     memory = remember.draft(
         gate.Gate(),
         title,
@@ -66,7 +74,7 @@ def nominate(desk: Desk, keeper: Keeper, session: Session, title: str, kind: Kin
         kind=kind,
         about=None,
         origin="extractor",
-        scope=None,
+        scope=session.scope,
         home_scope=session.scope,
         at=None,
         now=desk.clock(),

@@ -44,7 +44,12 @@ class Session:
     # How many pieces of work the user has set, and when the agent was last asked to keep something.
     tasks: int = 0
     asked_to_keep: float = 0.0
-    corrected: bool = False
+    corrections: int = 0
+    # What was written up to this time followed an approval, and no later correction is about it.
+    settled: float = 0.0
+    # Whether the last reply ended by asking, and a digest of the evidence that it had.
+    asked: bool = False
+    trail: str = ""
     verdict: Verdict = ""
     check: Check = ""
     answered: bool = True
@@ -105,7 +110,8 @@ class Sessions:
 
     def live(self, scope: str) -> str | None:
         since = (self._desk.clock() - LIVE_WITHIN).timestamp()
-        return next((each.id for each in self.latest(scope, 1) if each.active >= since and not each.outcome), None)
+        live = [each.id for each in self.latest(scope, HELD_SESSIONS) if each.active >= since and not each.outcome]
+        return live[0] if len(live) == 1 else None
 
     def exchange(self, id: str) -> Exchange:
         return self._exchanges.get(id, Exchange())

@@ -38,5 +38,7 @@ def read(message: str) -> Cues:
         history=any(map(history.points_back, parts)),
         correction=correction,
         approval=not correction and any(map(verdicts.approves, opening)),
-        rules=() if is_long(said) else tuple(filter(standing.is_rule, parts))[:MOST_RULES],
+        rules=()
+        if is_long(said) or not standing.speaks_for_itself(said)
+        else tuple(filter(standing.is_rule, parts))[:MOST_RULES],
     )

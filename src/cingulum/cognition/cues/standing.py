@@ -41,24 +41,36 @@ _GENERALISES = either(
 PASSING = either(
     r"for now|this time|today|tonight|right now|just this once|at the moment|yet",
     r"(?:for|in|on) this (?:one|task|pr|change|session|run|commit|ticket|function)|before you (?:start|begin),",
+    r"for (?:this|that)\W*$",
+)
+_NOT_THE_USERS_OWN = either(
+    r"(?:says|said|reads|states|wrote|following|this text|these lines)\s*:|translate|proofread|paraphrase|rephrase",
+    r"(?:write|draft|create|edit|review|improve)\b[^.]{0,40}\b(?:prompt|instructions|poem|story|slogans?|policy)",
+    r"(?:just|only) (?:for )?(?:today|now|this (?:once|time|session))",
 )
 _LASTING = either(FROM_NOW, NAMES_A_RULE, ORDERS_ALWAYS, TASTE, _GENERALISES)
 _QUESTION = r"[^?]*\?\W*$|^(?:how|why|what|whats|where|which|is|are|does|(?:do|should|can) (?:i|we))"
 _ONE_JOB = r"(?:(?:write|make|create|give me|build) an?|add|remove|delete|fix|rename|replace|convert|list|find)"
 # "Never do that again" means nothing outside its conversation.
-_POINTS = r"(?:do|use|try|like) (?:that|this|it)(?: again| way)?\W*$"
+_POINTS = r"(?:do|use|try|like) (?:that|this|it)(?: again| way)?\W*$|the (?:first|second|other|last|same) one"
 # What keeps happening, or never did, is a report.
 _REPORTS = either(
     r"(?<=\w )(?<!you )(?<!we )(?<!i )(?<!should )(?<!must )(?<!and )(?:always|never) (?!focus|discuss)\w+[^su]s",
     r"(?:i|we|ive|weve) (?:have )?(?:always|never) "
     r"(?:\w{2,}[^e]ed|got|get|had|knew|saw|seen|understood|forget|receive)",
     r"^(?:it|the|this|my)\b.* (?:every|each) time i|i (?:recall|remember)",
+    r"^from now on,? (?:the|my|it)\b.*\bi (?:cant|cannot)",
     r"(?:isnt|arent|not) \w{3,}ing|^i like (?:the|this|that|your) (?!\w+ to )\w+",
 )
 
 
 def is_rule(sentence: str) -> bool:
     return could_be_rule(sentence) and bool(find(_LASTING, plain(sentence)))
+
+
+def speaks_for_itself(said: str) -> bool:
+    """False if its orders may be quoted, meant for someone else, or taken back as only for the moment."""
+    return not find(_NOT_THE_USERS_OWN, plain(said))
 
 
 def could_be_rule(sentence: str) -> bool:

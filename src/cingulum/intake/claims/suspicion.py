@@ -37,6 +37,8 @@ _RECENT = grammar.listed("just recently lately today back latest updated revised
 def may_replace(old: Claim, new: Claim, cosine: float | None) -> bool:
     if new.adds or old.asks or new.asks or _about_different_things(old, new):
         return False
+    if not (old.verb.base or new.verb.base or new.cues or all(map(_labels_a_value, (old, new)))):
+        return False  # Two names or headings state nothing.
     if old.verb.base and same_subject(old, new) and stance(old)[:2] == stance(new)[:2]:
         if any(word.text in ("some", "sometimes") for word in old.written):
             return False
@@ -55,6 +57,12 @@ def may_replace(old: Claim, new: Claim, cosine: float | None) -> bool:
     if _rival_holders(old, new) or _passes_on(old, new) or _reworded_conflict(old, new, closeness):
         return True
     return cosine is not None and _news_of_it(old, new, cosine)
+
+
+def _labels_a_value(claim: Claim) -> bool:
+    return any(word.text in (":", "=") for word in claim.written) or any(
+        word.kind in VALUES for word in claim.written[1:]
+    )
 
 
 def reports_on(old: Claim, new: Claim) -> bool:

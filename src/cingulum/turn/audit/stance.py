@@ -39,7 +39,7 @@ _ORDER = Lazy(
 _FORMERLY = words(
     r"previously|earlier|originally|yesterday|used to|last (?:week|month|year|time|night|\w+day)|ago|back in|at first"
     r"|initially"
-    r"|before (?:my|the|this|that|these|i)"
+    r"|before (?:my|the|this|that|these|i)|upstream|in (?:[a-z.]+ )?v?\d+(?:\.\d+)*(?=\W*$)"
 )
 _PROVISO = words(
     r"if|unless|only when|as long as|provided|assuming|i think|i believe|i hope|in theory|hopefully|probably"
