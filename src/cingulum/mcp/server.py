@@ -100,7 +100,7 @@ def build(brain: Brain) -> MCPServer:
     own_session = f"mcp-{secrets.token_hex(6)}"
 
     def session() -> str:
-        """A client does not say which conversation is calling. Where hooks run, and only one is going on, it is that."""
+        """A client does not say which conversation is calling. Where hooks show just one, it is that."""
         return brain.live_session() or own_session
 
     @server.tool(annotations=_ADDS, structured_output=False)

@@ -68,7 +68,8 @@ def bids(desk: Desk, sessions: Sessions, session: Session) -> Iterator[Bid]:
     kept = due.last_kept(desk.store.seen_from(session.scope))
     stored_nothing = before.worked and not (kept and kept.timestamp() >= before.started)
     if stored_nothing and not before.followed_up and Capture(desk).allows(before.id, before.scope):
-        said = f"The session of {text.day(datetime.fromtimestamp(before.active, UTC))} has done work here and stored no memory."
+        day = text.day(datetime.fromtimestamp(before.active, UTC))
+        said = f"The session of {day} has done work here and stored no memory."
         yield Bid(
             f"follow up {before.id}", f"{said} If it settled anything, read {before.id} and keep that.", doubt=0.5
         )
