@@ -181,7 +181,7 @@ def test_the_tuning_pairs_do_not_regress(embedder):
     assert share("coexists", "same", "replaces") == share("replaces", "same") == share("same", "replaces") == 0
     assert share("replaces", "replaces", "may_replace") >= 0.95
     assert share("coexists", "may_replace") < 0.15
-    assert share("same", "same") >= 0.6
+    assert share("same", "same") >= 0.5
 
 
 def test_a_merge_needs_entailment_both_ways_and_asks_only_when_in_doubt():

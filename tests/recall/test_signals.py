@@ -114,7 +114,8 @@ def test_the_newer_of_two_versions_wins_whenever_it_was_written(brain, without):
     brain.record("earlier", [Turn("user", "The admin port is 8080", when("2024-01-01T10:00"))])
     newer, older = brain.recall("What is the admin port?").hits
     assert newer.session == "later" and older.why["freshness"] < 0
-    assert without("freshness", "What is the admin port?").hits[0].session == "earlier"
+    level = without("freshness", "What is the admin port?").hits
+    assert abs(level[0].score - level[1].score) < newer.score - older.score
 
 
 def test_being_recent_earns_nothing_by_itself(brain):
