@@ -37,8 +37,10 @@ def test_an_unrelated_duty_does_not_retire_a_job_title(brain):
 
 
 def test_two_headings_are_no_change_of_mind(brain):
-    brain.remember("Norway", "A country of fjords")
-    assert not brain.remember("Portugal", "A country of beaches").similar
+    for older, newer in (("Norway", "Portugal"), ("Harbour Lights (season 1)", "Harbour Lights (season 2)")):
+        brain.remember(older, "An article")
+        brain.remember(newer, "Another article")
+        assert not any(hit.newer for hit in brain.recall(older).hits)
 
 
 def test_newer_means_when_it_was_true(brain):

@@ -161,7 +161,9 @@ class Neighbours:
 
 
 def may_change(older: Memory, newer: Memory) -> bool:
-    """What happened or failed stays so."""
+    """What happened or failed stays so, and the headings of two documents claim nothing."""
+    if all(each.body and claims.is_heading(each.title) for each in (older, newer)):
+        return False
     return older.kind != "event" and "scar" not in (older.kind, newer.kind)
 
 

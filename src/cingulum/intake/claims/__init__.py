@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from cingulum.intake.claims.paraphrase import MERGE_COSINE, could_be_paraphrases, paraphrases, swaps_one_thing
-    from cingulum.intake.claims.relation import compare, may_be_news
+    from cingulum.intake.claims.relation import compare, is_heading, may_be_news
     from cingulum.intake.claims.stale import StaleValue, stale_value
 
 Relation = Literal["same", "replaces", "may_replace", "unrelated"]
@@ -16,12 +16,15 @@ __all__ = [
     "StaleValue",
     "compare",
     "could_be_paraphrases",
+    "is_heading",
     "may_be_news",
     "paraphrases",
     "stale_value",
     "swaps_one_thing",
 ]
-_HOMES = {"compare": "relation", "may_be_news": "relation", "StaleValue": "stale", "stale_value": "stale"}
+_HOMES = dict.fromkeys(("compare", "is_heading", "may_be_news"), "relation") | dict.fromkeys(
+    ("StaleValue", "stale_value"), "stale"
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -20,3 +20,9 @@ def compare(older: str, newer: str, cosine: float | None) -> Relation:
 def may_be_news(older: str, newer: str) -> bool:
     """Whether a pair that `compare` finds unrelated is worth asking the entailment model about."""
     return reports_on(read(older), read(newer))
+
+
+def is_heading(title: str) -> bool:
+    claim = read(title)
+    capitalised = all(word.written[:1].isupper() for word in claim.written if word.kind in ("plain", "name"))
+    return ":" not in title and (capitalised or not claim.verb.base)
