@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from cingulum.errors import Error, InvalidInput, StorageError
 from cingulum.files import absences, marks, purge
-from cingulum.files.context import Context, Stopped, Synced
+from cingulum.files.context import BATCH, Context, Stopped, Synced
 from cingulum.files.sync import SETTLE_SECONDS, SMALL, Sync
 from cingulum.files.watcher import Seen, Watcher
 from cingulum.intake.desk import Desk
@@ -172,7 +172,7 @@ class Files:
             head = feed.head(store).feed
             # Most writes are turns, which have no files.
             if whole or self._followed > head or mirror.changes(store, self._followed, head, 1):
-                self._write(Synced(), whole=whole, retry=False)
+                self._write(Synced(), whole=whole, retry=False, most=BATCH + 1)
             self._followed = head
 
     def _look(self, paths: Collection[str] | None) -> Seen:
@@ -197,9 +197,9 @@ class Files:
         self._sync.scan(report, retry=retry)
         self._write(report, whole=True)
 
-    def _write(self, report: Synced, *, whole: bool = False, retry: bool = True) -> None:
-        """Without `whole`, a long backlog is left to the watcher, but for what was written last."""
-        limit = None if whole else 2 * SMALL
+    def _write(self, report: Synced, *, whole: bool = False, retry: bool = True, most: int = 2 * SMALL) -> None:
+        """Without `whole`, a backlog of `most` is left to the watcher, but for what was written last."""
+        limit = None if whole else most
         if not self._sync.catch_up(report, limit=limit, retry=retry):
             self._sync.scan(report)
             self._sync.catch_up(report, limit=limit)

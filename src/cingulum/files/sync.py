@@ -25,7 +25,7 @@ MOST_WAITS = 4
 # Between batches, so that other writers get the lock.
 BREATH_SECONDS = 0.004
 
-GITIGNORE = f"# What Cingulum keeps beside the Markdown.\n*.db\n*.db-*\n/index/\n/logs/\n/{LOCK_FILE}\n.cingulum.tmp\n"
+GITIGNORE = f"# What Cingulum keeps beside the Markdown.\n*.db\n*.db-*\n/index/\n/logs/\n/resident/\n/{LOCK_FILE}\n.cingulum.tmp\n"
 
 
 class Sync:

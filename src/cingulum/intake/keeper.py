@@ -26,6 +26,8 @@ from cingulum.store.write import WITHDRAWN, Operation, Write
 DAY = timedelta(days=1)
 # About a tenth of a second of writing.
 COMPARE_BATCH = 32
+# A longer backlog is compared by the rules alone, which is many times quicker.
+CLOSELY_COMPARED = 1000
 
 
 class Keeper:
@@ -155,15 +157,20 @@ class Keeper:
         """Take the memories that arrived in bulk, or while the model was away, through the rest of the gate."""
         deadline, last, count = time.monotonic() + seconds, 0, 0
         store = self._desk.store.seen_from(scopes.EVERY)
+        closely = due.uncompared_count(store) <= CLOSELY_COMPARED
         while time.monotonic() < deadline and (rows := due.uncompared(store, last, COMPARE_BATCH)):
-            if not self.compare_these(rows, operation, now):
+            if not self.compare_these(rows, operation, now, closely=closely):
                 break
             last, count = rows[-1].ordinal, count + len(rows)
         return count
 
-    def compare_these(self, rows: Sequence[Row[Any]], operation: Operation, now: datetime | None = None) -> bool:
+    def compare_these(
+        self, rows: Sequence[Row[Any]], operation: Operation, now: datetime | None = None, *, closely: bool = True
+    ) -> bool:
         """False if the index or the model is not ready."""
-        surveys = self._survey([Subject(to_memory(row), row.scope, row.ordinal) for row in rows])
+        surveys = (self._survey if closely else self._neighbours.survey)(
+            [Subject(to_memory(row), row.scope, row.ordinal) for row in rows]
+        )
         if not all(survey.whole for survey in surveys):
             return False
         with self._desk.writing(operation, now, bulk=True) as write:

@@ -29,6 +29,12 @@ def distinct(ordinals: Ordinals) -> Ordinals:
     return ordinals[np.sort(np.unique(ordinals, return_index=True)[1])]
 
 
+def union(*parts: NDArray[Any]) -> Ordinals:
+    """In order. On a few hundred, sorting is several times quicker than the hashing of `np.unique`."""
+    ordinals = np.sort(np.concatenate(parts))
+    return np.asarray(ordinals[np.diff(ordinals, prepend=-1) > 0], np.int64)
+
+
 def top(scores: NDArray[np.float32], count: int) -> Ordinals:
     """The positions of about `count` best scores, best first. A sample sets the bar, which saves sorting them all."""
     stride = max(1, count // 16)

@@ -14,7 +14,7 @@ from cingulum.index.rows import ENTITY, Role, Shape
 from cingulum.index.sight import Sight
 from cingulum.index.words import entity_term
 from cingulum.recall import graph, matching
-from cingulum.recall.candidates import NONE, Nominator
+from cingulum.recall.candidates import NONE, Nominator, union
 from cingulum.recall.matching import Likeness, Ordinals
 from cingulum.recall.query import Query, Scores, Terms, weigh
 from cingulum.store.store import Store
@@ -86,7 +86,7 @@ class Pool:
             nominator.by_meaning(likeness, places),
             nominator.by_time(likeness, [] if "time" in off else query.periods, TIME_PLACES),
         ]
-        nominees = Measured(view, query, likeness, np.unique(np.concatenate(nominated)))
+        nominees = Measured(view, query, likeness, union(*nominated))
         best = np.argsort(-nominees.match)[:NEIGHBOURED]
         anchors = nominees.ordinals[best[:ANCHORS]]
         self.links = self._entities_of(anchors[:0] if "links" in off else anchors)
@@ -99,12 +99,12 @@ class Pool:
         self.namesakes = graph.namesakes(reader.store, query.text) if follows else {}
         tied = [each[1] for each in self.associates] + [each for each, same in self.namesakes.items() if same > 0]
         joined = [
-            nominator.seen(np.array(tied[:places], np.int64)),
+            nominator.seen(np.array(tied[:places], np.int64)) if tied else NONE,
             nominees.ordinals,
             nominator.seen(np.concatenate(beside)),
             nominator.by_words(self.links, LINK_PLACES),
         ]
-        self.ordinals = np.unique(np.concatenate(joined))
+        self.ordinals = union(*joined)
         self.anchors = np.searchsorted(self.ordinals, anchors)
 
         around = {0: self.ordinals}
@@ -112,7 +112,7 @@ class Pool:
             around[step] = self._step(self.ordinals, side)
             around[2 * step] = self._step(around[step], side)
         # Row 0 is no item, and stands in for a neighbour that is missing.
-        self.near = Measured(view, query, likeness, np.unique(np.concatenate([[0], *around.values()])))
+        self.near = Measured(view, query, likeness, union(np.zeros(1, np.int64), *around.values()))
         self.around = {step: np.searchsorted(self.near.ordinals, ordinals) for step, ordinals in around.items()}
         self.own = self.around[0]
         self.rows = self.near.rows.take(self.own)
