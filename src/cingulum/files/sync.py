@@ -25,7 +25,8 @@ MOST_WAITS = 4
 # Between batches, so that other writers get the lock.
 BREATH_SECONDS = 0.004
 
-GITIGNORE = f"# What Cingulum keeps beside the Markdown.\n*.db\n*.db-*\n/index/\n/logs/\n/resident/\n/{LOCK_FILE}\n.cingulum.tmp\n"
+_IGNORED = ("*.db", "*.db-*", "/index/", "/logs/", "/resident/", f"/{LOCK_FILE}", ".cingulum.tmp")
+GITIGNORE = "\n".join(["# What Cingulum keeps beside the Markdown.", *_IGNORED, ""])
 
 
 class Sync:

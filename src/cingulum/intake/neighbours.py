@@ -90,6 +90,7 @@ class Neighbours:
         surveys = []
         for number, (subject, some) in enumerate(zip(subjects, cosines, strict=True)):
             likest = sorted(some.keys() & known.keys() - {subject.ordinal}, key=lambda at: (-(some[at] or 0), -at))
+            likest = likest if None in some.values() else likest[:NEAREST]
             near = [_judged(subject, at, known[at], memories.last_stated(rows[at]), some[at]) for at in likest]
             surveys.append(Survey(near, tones[number].intensity if tones else 0.0, whole, len(view.columns.rows) - 1))
         return surveys
