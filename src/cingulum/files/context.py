@@ -76,20 +76,29 @@ class Context:
         return self._holder == threading.get_ident()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """One thread of one process at a time, so that nobody sees a file of ours before it is recorded as ours."""
+    def turn(self, seconds: float = LOCK_SECONDS) -> Iterator[None]:
+        """One thread of one process at a time, so that nobody sees a file of ours before it is recorded as ours.
+
+        Whoever names a shorter wait gives up quietly when it is over.
+        """
         if self.is_my_turn:
             yield
             return
+        if not self._lock.acquire(timeout=seconds if seconds < LOCK_SECONDS else -1):
+            raise Stopped
         try:
-            with self._lock, locked(self.desk.folder / LOCK_FILE, LOCK_SECONDS):
+            with locked(self.desk.folder / LOCK_FILE, seconds):
                 self._holder = threading.get_ident()
                 try:
                     yield
                 finally:
                     self._holder = None
         except Busy as error:
+            if seconds < LOCK_SECONDS:
+                raise Stopped from error
             raise StorageError(f"another process has held {LOCK_FILE} for {LOCK_SECONDS:.0f} seconds") from error
+        finally:
+            self._lock.release()
 
     def check(self) -> None:
         if self.closing.is_set():

@@ -23,6 +23,8 @@ OVERDUE_SECONDS = 1.5
 # A large INDEX.md takes most of a second to write, so changes to it are gathered for this long.
 RELIST_SECONDS = 30.0
 MOST_LISTED = 20
+# Whoever holds the lock for longer is following the same feed, and will write this file too.
+PATIENCE_SECONDS = 0.25
 
 
 class Files:
@@ -171,8 +173,11 @@ class Files:
             store = self._context.store
             head = feed.head(store).feed
             # Most writes are turns, which have no files.
-            if whole or self._followed > head or mirror.changes(store, self._followed, head, 1):
-                self._write(Synced(), whole=whole, retry=False, most=BATCH + 1)
+            if whole:
+                self._write(Synced(), whole=True, retry=False)
+            elif self._followed > head or mirror.changes(store, self._followed, head, 1):
+                with self._context.turn(PATIENCE_SECONDS):
+                    self._write(Synced(), retry=False, most=BATCH + 1)
             self._followed = head
 
     def _look(self, paths: Collection[str] | None) -> Seen:
