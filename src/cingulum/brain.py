@@ -22,6 +22,7 @@ from cingulum.intake import erasing, feedback, gate, health, linking, projects, 
 from cingulum.intake.capture import Capture
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
+from cingulum.intake.language import Models
 from cingulum.intake.people import Entities
 from cingulum.intake.review import Review
 from cingulum.intake.working import Working
@@ -67,6 +68,7 @@ def open(
     scope: str | None = None,
     project: Location | None = None,
     embedder: Embedder | str | None = None,
+    model: str | Sequence[str] | None = None,
     actor: str = "agent",
     clock: Callable[[], datetime] = lambda: datetime.now(UTC).astimezone(),
 ) -> "Brain":
@@ -74,10 +76,14 @@ def open(
 
     Calls that name no scope use `scope`, else the scope of the `project` folder, else the global one.
     `embedder` overrides the settings: a hub name, a folder, "off", or an object of your own.
+    `model` overrides the chat model, or models in order of fallback, such as "anthropic:claude-sonnet-5-6".
     `actor` is who the writes are logged under, and whose last change a bare `undo` takes back.
     """
     folder = _brain_folder(path)
     chosen = settings.load(folder)
+    if model is not None:
+        named = model if isinstance(model, list | tuple) else [model]
+        chosen = replace(chosen, model=replace(chosen.model, chat=tuple(gate.text(each, "a model") for each in named)))
     if isinstance(embedder, str | os.PathLike):
         chosen = replace(chosen, embedder=replace(chosen.embedder, model=os.fspath(embedder)))
         embedder = None
@@ -127,6 +133,8 @@ class Brain:
     ) -> None:
         self.path = path
         self.scope = store.scope
+        self.settings = chosen
+        self.models = Models(chosen.model, path, store.owner, clock)
         churn = Churn(path, store.owner)
         fitted = weights.load(chosen.recall.weights)
         self._roster = Roster(fitted, chosen.off)
@@ -140,6 +148,7 @@ class Brain:
             churn=churn,
             faculties=faculties,
             embedder=embedder,
+            models=self.models,
             settings=chosen,
             actor=actor,
             clock=clock,
@@ -167,9 +176,13 @@ class Brain:
         links: Sequence[Link] = (),
         origin: Origin = "agent",
         session: str | None = None,
+        sources: Sequence[str] = (),
         key: str | None = None,
     ) -> records.Saved:
-        """Keep one fact. `at` is when it became true. A second call with the same `key` stores nothing."""
+        """Keep one fact. `at` is when it became true, and `sources` are the turns or memories that it is drawn from.
+
+        A second call with the same `key` stores nothing.
+        """
         desk, cleaner = self._current(), gate.Gate()
         old = None if replaces is None else desk.memory(replaces)
         memory = remember.draft(
@@ -185,7 +198,7 @@ class Brain:
             now=desk.clock(),
         )
         saved = self._keeper.admit(
-            replace(memory, session=_session(session)),
+            replace(memory, session=_session(session), sources=linking.sources(desk, sources)),
             desk.operation("remember"),
             key=None if key is None else gate.name(key, "the key"),
             replaces=old.id if old else None,

@@ -22,4 +22,12 @@ class NewerFormat(StorageError):
 
 
 class ModelUnavailable(Error):
-    """A model could not be fetched or loaded."""
+    """A model is not set up, or could not be fetched, loaded or reached."""
+
+
+class UnusableOutput(ModelUnavailable):
+    """A language model answered, and not in the form that it was asked for."""
+
+
+class CapReached(ModelUnavailable):
+    """Background work has used its tokens for the day."""

@@ -22,6 +22,7 @@ Effort = Literal["fast", "thorough", "auto"]
 Verdict = Literal["answer", "deliberate", "seek", "abstain"]
 FindingKind = Literal["claim", "number", "denial", "pattern", "conflict", "praise"]
 SessionOutcome = Literal["success", "partial", "workaround", "failure", "abandoned"]
+Mode = Literal["auto", "chat", "think", "agent", "research", "deep", "max"]
 LinkType = Literal["supports", "contradicts", "causes", "requires", "replaces", "part_of", "mentions", "related"]
 # A caller stated it, the write gate found it, or it grew from use.
 LinkMaker = Literal["caller", "gate", "use"]
@@ -159,6 +160,7 @@ class Memory:
     """One chosen fact. It was true from `at` to `until`, and entered the brain at `written_at`.
 
     `reason` says why it was quarantined or nominated, or is "expired" or "merged". A pinned memory is core.
+    `sources` are the ids of the turns or memories from which a machine drew it.
     """
 
     id: str
@@ -178,6 +180,7 @@ class Memory:
     pinned: bool = False
     reason: str = ""
     session: str | None = None
+    sources: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -335,6 +338,30 @@ class Context:
     tokens: int = 0
     hits: Sequence[Hit] = ()
     degraded: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """One step of a reply as it is made.
+
+    "text" and "thinking" are the model's next words. After "restart", all that it has said since the last "tool" is
+    void. "mode", "memory", "tool" and "notice" each carry one whole line.
+    """
+
+    kind: Literal["text", "thinking", "restart", "mode", "memory", "tool", "notice"]
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens. `input` includes the `cached` ones."""
+
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.input + other.input, self.output + other.output, self.cached + other.cached)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from cingulum.records import Link, Memory, Problem, Tally
+from cingulum.records import Hit, Link, Memory, Problem, Tally
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -163,3 +163,18 @@ class Part:
     tally: Tally
     milliseconds: float
     flag: Literal["", "never fires", "always fires"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Researched:
+    """The evidence on a question, best first. `asked` is every query, and `missing` what is still unanswered.
+
+    It `stopped` because no question remained, a round added nothing, or it reached a cap.
+    """
+
+    evidence: Sequence[Hit]
+    asked: Sequence[str]
+    missing: Sequence[str]
+    rounds: int
+    stopped: Literal["complete", "exhausted", "cap"]
+    degraded: Sequence[str] = ()

@@ -93,6 +93,28 @@ class HooksSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class ModelSettings:
+    # Each is a list in order of fallback, such as ["anthropic:claude-sonnet-5-6", "ollama:qwen3"].
+    chat: tuple[str, ...] = ()
+    background: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ChatSettings:
+    mode: str = "auto"
+
+
+@dataclass(frozen=True, slots=True)
+class ResearchSettings:
+    rounds: int = 3
+
+
+@dataclass(frozen=True, slots=True)
+class ExtractSettings:
+    every: int = 10
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
@@ -102,6 +124,10 @@ class Settings:
     perceive: PerceiveSettings = field(default_factory=PerceiveSettings)
     audit: AuditSettings = field(default_factory=AuditSettings)
     hooks: HooksSettings = field(default_factory=HooksSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    chat: ChatSettings = field(default_factory=ChatSettings)
+    research: ResearchSettings = field(default_factory=ResearchSettings)
+    extract: ExtractSettings = field(default_factory=ExtractSettings)
     # Signals and faculties to do without.
     off: tuple[str, ...] = ()
 

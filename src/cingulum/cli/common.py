@@ -4,7 +4,7 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from datetime import datetime
@@ -42,7 +42,7 @@ def require_person(what: str) -> None:
         raise InvalidInput(f"{what}, so it needs a person at a terminal")
 
 
-def open_brain(folder: str | None, *, embeds: bool = False) -> "Brain":
+def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str] = ()) -> "Brain":
     # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
     gc.disable()
     if embeds:
@@ -53,7 +53,7 @@ def open_brain(folder: str | None, *, embeds: bool = False) -> "Brain":
 
     gc.freeze()
     gc.enable()
-    return open(folder, project=Path.cwd(), actor=origin())
+    return open(folder, project=Path.cwd(), model=model or None, actor=origin())
 
 
 def moment(text: str | None, option: str, *, end: bool = False) -> datetime | None:

@@ -12,6 +12,7 @@ from sqlalchemy import Row
 from cingulum.errors import StorageError
 from cingulum.index.index import Index
 from cingulum.intake import gate
+from cingulum.intake.language import Models
 from cingulum.recall.faculties import Faculties
 from cingulum.records import Embedder
 from cingulum.settings import Settings
@@ -31,6 +32,7 @@ class Desk:
     churn: Churn
     faculties: Faculties
     embedder: Embedder | None
+    models: Models
     settings: Settings
     actor: str
     clock: Callable[[], datetime]
@@ -73,4 +75,5 @@ class Desk:
         if store:
             self.index.close()
             self.churn.close()
+            self.models.close()
             store.database.close()

@@ -31,6 +31,13 @@ def checked(desk: Desk, given: Iterable[Link]) -> list[Link]:
     return [replace(link, target=desk.memory(link.target).id) for link in given]
 
 
+def sources(desk: Desk, given: Iterable[str]) -> tuple[str, ...]:
+    """Each id in full, once."""
+    if not isinstance(given, list | tuple) or len(given) > MAX_LINKS:
+        raise InvalidInput(f"sources must be a list of at most {MAX_LINKS} ids")
+    return tuple(dict.fromkeys(desk.named(id, "memory", "turn").row.id for id in given))
+
+
 def state(write: Write, source: Row[Any], link: Link, *, by_person: bool) -> None:
     """Stating how two memories stand settles the gate's doubt about them. Only a person settles a conflict."""
     if (target := memories.with_id(write, link.target)) is None:

@@ -37,6 +37,19 @@ class Instant(TypeDecorator[datetime]):
         return None if value is None else _EPOCH + value * _MICROSECOND
 
 
+class Ids(TypeDecorator[tuple[str, ...]]):
+    """A few ids, with spaces between."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[str, ...] | None, dialect: Dialect) -> str:
+        return " ".join(value or ())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> tuple[str, ...]:
+        return tuple((value or "").split())
+
+
 metadata = MetaData()
 
 
@@ -61,6 +74,7 @@ def _memory_content() -> list[Column[Any]]:
         *_required(Boolean, "pinned"),
         *_required(Text, "reason"),
         Column("session", Text),
+        *_required(Ids, "sources"),
     ]
 
 
