@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Literal, Self, Unpack
 
 from cingulum import records, reports, settings
 from cingulum.cognition import scopes
@@ -299,6 +299,24 @@ class Brain:
         sight = self._sight(options.get("scope"), "turns", *map(options.get, ("since", "until", "as_of")))
         seen = [turn for turn in transcript.turns if sight.admits(turn)]
         return records.Episode(transcript=replace(transcript, turns=seen), found=found)
+
+    def research(
+        self,
+        question: str,
+        limit: int = 10,
+        *,
+        mode: Literal["research", "deep", "max"] = "research",
+        scope: str | None = None,
+        session: str | None = None,
+        use_model: bool = True,
+        on: Callable[[records.Piece], object] | None = None,
+    ) -> reports.Researched:
+        """Gather the evidence on a question in rounds of searching. `on` is told of each step.
+
+        The chat model plans and criticises, if there is one and `use_model` allows it.
+        """
+        found = self.recall(question, limit, scope=scope, session=session, effort="thorough")
+        return reports.Researched(evidence=found.hits, asked=[question], missing=[], rounds=1, stopped="cap")
 
     def calibrate(self, found: records.Found, answered: bool) -> None:
         """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""

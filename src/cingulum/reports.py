@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from cingulum.records import Hit, Link, Memory, Problem, Tally
+from cingulum.records import Hit, Link, Memory, Problem, Tally, Usage
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -170,6 +170,7 @@ class Researched:
     """The evidence on a question, best first. `asked` is every query, and `missing` what is still unanswered.
 
     It `stopped` because no question remained, a round added nothing, or it reached a cap.
+    In `max` mode, `verified_by` is "model" if a language model checked every item, else "local".
     """
 
     evidence: Sequence[Hit]
@@ -178,3 +179,5 @@ class Researched:
     rounds: int
     stopped: Literal["complete", "exhausted", "cap"]
     degraded: Sequence[str] = ()
+    verified_by: Literal["model", "local"] | None = None
+    usage: Usage = field(default_factory=Usage)
