@@ -13,6 +13,7 @@ from cingulum import records, reports, settings
 from cingulum.cognition import scopes
 from cingulum.cognition.strength import lapsed_before
 from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
+from cingulum.extraction.extractor import Extractor
 from cingulum.faculties.roster import Roster
 from cingulum.files.core import Core
 from cingulum.files.live import Files
@@ -159,6 +160,7 @@ class Brain:
         self.working = Working(self._desk, self._keeper)
         self.entities = Entities(self._desk)
         self.capture = Capture(self._desk)
+        self.extraction = Extractor(self._desk, self._keeper)
         self.core = Core(self._desk)
         self._loop = loop.Loop(self._desk, self._keeper, self.core, self.working, self._search)
         self.files = Files(self._desk, self._keeper)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from cingulum.records import Hit, Link, Memory, Problem, Tally, Usage
+from cingulum.records import Hit, Link, Memory, Problem, Saved, Tally, Usage
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +46,31 @@ class Imported:
     operation: str | None = None
     degraded: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that a model proposed, and why it was not kept."""
+
+    text: str
+    why: str
+
+
+@dataclass(slots=True, kw_only=True)
+class Extracted:
+    """What the extractor made of the `turns` that it read. `waiting` counts the sessions that still have unread ones.
+
+    With no `saved` and no `failures`, there was nothing to keep.
+    """
+
+    turns: int = 0
+    saved: list[Saved] = field(default_factory=list)
+    links: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    degraded: list[str] = field(default_factory=list)
+    waiting: int = 0
+    operation: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,7 +111,12 @@ class ResearchSettings:
 
 @dataclass(frozen=True, slots=True)
 class ExtractSettings:
+    # How many replies may go unread in a session that is going on. With 0, it is read only once it ends or is idle.
     every: int = 10
+    # Longer than a pause to read a reply.
+    idle_seconds: float = 300.0
+    # With the instructions and the answer, this many characters of conversation fit a context of 4,096 tokens.
+    window: int = 4000
 
 
 @dataclass(frozen=True, slots=True)

@@ -225,4 +225,18 @@ aliases = _table("aliases", _key("alias"), *_required(Text, "scope"))
 # A "scope" or a "session" that is not to be captured.
 exclusions = _table("exclusions", _key("what"), _key("name"))
 
+# The extractor's queue, which holds no text. It has read a session up to a `piece` of the turn at `position`, and is to
+# read on to `until`; a person asked for what lies before `invited`. Part 0 moves along the session, and any other is
+# a window that was given up on. A row is `held_until` a time by its `holder`'s lease, or else after a `failure`.
+readings = _table(
+    "readings",
+    _key("session"),
+    _key("part", BigInteger),
+    *_required(BigInteger, "position", "piece", "until", "invited"),
+    *_required(Instant, "due_at", "held_until"),
+    *_required(Text, "holder", "failure"),
+    *_required(Integer, "attempts"),
+    _partial("readings_unread", "due_at", "position < until"),
+)
+
 imported_files = _table("imported_files", _key("digest"), *_required(Instant, "at"))

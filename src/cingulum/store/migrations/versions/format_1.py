@@ -164,6 +164,30 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner"),
     )
     op.create_table(
+        "readings",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("session", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("part", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("piece", sa.BigInteger(), nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.Column("invited", sa.BigInteger(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.Column("held_until", sa.BigInteger(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "session", "part"),
+    )
+    op.create_index(
+        "readings_unread",
+        "readings",
+        ["owner", "due_at"],
+        unique=False,
+        sqlite_where=sa.text("position < until"),
+        postgresql_where=sa.text("position < until"),
+    )
+    op.create_table(
         "sessions",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
