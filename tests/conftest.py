@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import Clock
+from scripted import Scripted
 
 import cingulum
 from cingulum.models.embedder import OnnxEmbedder
@@ -22,6 +23,7 @@ _FOREIGN = (
     "OLLAMA_",
     "XDG_DATA_",
     "CINGULUM_EMBEDDER",
+    "CINGULUM_MODEL",
 )
 
 
@@ -49,6 +51,13 @@ def embedder():
 def brain(embedder):
     with cingulum.open(embedder=embedder) as opened:
         yield opened
+
+
+@pytest.fixture
+def scripted():
+    server = Scripted()
+    yield server
+    server.close()
 
 
 @pytest.fixture

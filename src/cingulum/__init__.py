@@ -1,6 +1,15 @@
 """Cingulum: a brain for LLM agents. Start with `cingulum.open`."""
 
-from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat, NotFound, StorageError
+from cingulum.errors import (
+    CapReached,
+    Error,
+    InvalidInput,
+    ModelUnavailable,
+    NewerFormat,
+    NotFound,
+    StorageError,
+    UnusableOutput,
+)
 
 # Every hook imports this file, and `typing` would add a quarter to its time.
 TYPE_CHECKING = False
@@ -8,6 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from cingulum.brain import Brain, open
+    from cingulum.chat.chat import Chat
+    from cingulum.chat.reply import Reply
     from cingulum.records import (
         Embedder,
         Evidence,
@@ -15,16 +26,20 @@ if TYPE_CHECKING:
         Hit,
         Link,
         Memory,
+        Piece,
         Saved,
         Session,
         StoredTurn,
         ToolCall,
         ToolResult,
         Turn,
+        Window,
     )
 
 __all__ = [
     "Brain",
+    "CapReached",
+    "Chat",
     "Embedder",
     "Error",
     "Evidence",
@@ -36,6 +51,8 @@ __all__ = [
     "ModelUnavailable",
     "NewerFormat",
     "NotFound",
+    "Piece",
+    "Reply",
     "Saved",
     "Session",
     "StorageError",
@@ -43,8 +60,11 @@ __all__ = [
     "ToolCall",
     "ToolResult",
     "Turn",
+    "UnusableOutput",
+    "Window",
     "open",
 ]
+_HOMES = {"Brain": "brain", "open": "brain", "Chat": "chat.chat", "Reply": "chat.reply"}
 
 
 def __getattr__(name: str) -> "Any":
@@ -53,7 +73,7 @@ def __getattr__(name: str) -> "Any":
         raise AttributeError(f"module 'cingulum' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("cingulum.brain" if name in ("Brain", "open") else "cingulum.records"), name)
+    return getattr(import_module(f"cingulum.{_HOMES.get(name, 'records')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -97,11 +97,26 @@ class ModelSettings:
     # Each is a list in order of fallback, such as ["anthropic:claude-sonnet-5-6", "ollama:qwen3"].
     chat: tuple[str, ...] = ()
     background: tuple[str, ...] = ()
+    tools: bool = True
+    # Some sixty extractions of ten turns each. With 0, nothing runs in the background.
+    daily_tokens: int = 200_000
+    retries: int = 2
+    # Ten times as long for a model that thinks first, or that may be reading the prompt on a CPU.
+    first_token_seconds: float = 60.0
+    # Some servers hold a tool call back until it is whole.
+    next_token_seconds: float = 120.0
 
 
 @dataclass(frozen=True, slots=True)
 class ChatSettings:
     mode: str = "auto"
+    # Tokens of history. With the stable block and the reply, it must fit the model's context.
+    window: int = 16_000
+    recall_seconds: float = 1.2
+    # The depth, in messages of the user's, past which each carries a check on voice. With 0, none does.
+    voice_after: int = 12
+    # Rounds of tool calls in the agent mode.
+    steps: int = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +172,8 @@ def load(folder: Path) -> Settings:
     settings = _fill(Settings(), table, f"{path}: ")
     if model := os.environ.get("CINGULUM_EMBEDDER"):
         settings = replace(settings, embedder=replace(settings.embedder, model=model))
+    if chat := tuple(filter(None, map(str.strip, os.environ.get("CINGULUM_MODEL", "").split(",")))):
+        settings = replace(settings, model=replace(settings.model, chat=chat))
     return settings
 
 

@@ -1,22 +1,82 @@
 """Ask the configured models in order, until one answers, and meter what it cost."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
-from cingulum.models.language.messages import Answer, Listener, Prompt
+from cingulum.errors import InvalidInput, ModelUnavailable, UnusableOutput
+from cingulum.models.language.exchange import Failure
+from cingulum.models.language.messages import Answer, Listener, Message, Prompt
+from cingulum.models.language.model import Model
+from cingulum.records import Piece
 
 T = TypeVar("T")
 
+NO_MODEL = 'no language model is set up: set CINGULUM_MODEL, or chat = ["provider:model"] under [model] in config.toml'
+
 
 class Chain:
-    """It is false if no model is configured."""
+    """It is false if no model is configured. `cap` is the tokens that all capped chains may use in a day."""
 
-    names: tuple[str, ...] = ()
+    def __init__(self, models: Sequence[Model] = (), cap: int | None = None) -> None:
+        self._models = tuple(models)
+        self._cap = cap
+        self.names = tuple(model.name for model in models)
 
     def __bool__(self) -> bool:
         return bool(self.names)
 
+    @property
+    def takes_tools(self) -> bool:
+        """Of the model that would be asked first. It turns false once that model has refused them."""
+        return bool(self) and self._in_order()[0].takes_tools
+
+    def _in_order(self) -> list[Model]:
+        """A model that was down a moment ago goes last."""
+        return sorted(self._models, key=lambda model: model.is_down)
+
     def answer(self, prompt: Prompt, purpose: str, listener: Listener | None = None) -> Answer:
-        raise NotImplementedError
+        if not self:
+            raise ModelUnavailable(NO_MODEL)
+        if prompt.max_tokens < 1 or not any(each.text.strip() or each.results for each in prompt.messages):
+            raise InvalidInput("a model needs a message, and room for at least one token")
+        tell = listener or (lambda _: None)
+        models = self._in_order()
+        failures: list[str] = []
+        for model in models:
+            if failures:
+                tell(Piece("notice", f"{failures[-1]}; trying {model.name}"))
+            elif model is not self._models[0]:
+                tell(Piece("notice", f"{self.names[0]} was down a moment ago; asking {model.name}"))
+            try:
+                return model.answer(prompt, purpose, self._cap, tell)
+            except Failure as failure:
+                failures.append(f"{model.name} failed ({failure})")
+        raise ModelUnavailable("; ".join(failures))
 
     def structured(self, instructions: str, text: str, shape: type[T], purpose: str, max_tokens: int = 1000) -> T:
-        raise NotImplementedError
+        """An instance of a dataclass or a pydantic model. Bad JSON is sent back once, with what is wrong with it."""
+        from cingulum.models.language.shapes import Shape
+
+        wanted = Shape(shape)
+        question = Message("user", text)
+        prompt = Prompt(system=instructions, messages=[question], max_tokens=max_tokens, schema=wanted.schema)
+        answer = self._whole(prompt, purpose)
+        try:
+            return wanted.read(answer.message.text)
+        except UnusableOutput as fault:
+            correction = Message("user", f"That cannot be used ({fault}). Answer again, with the JSON object alone.")
+        again = [question, Message("assistant", answer.message.text), correction]
+        answer = self._whole(replace(prompt, messages=again), purpose)
+        try:
+            return wanted.read(answer.message.text)
+        except UnusableOutput as fault:
+            raise UnusableOutput(f"{answer.model} twice gave an answer that cannot be used ({fault})") from None
+
+    def _whole(self, prompt: Prompt, purpose: str) -> Answer:
+        answer = self.answer(prompt, purpose)
+        if answer.stop == "length":
+            raise UnusableOutput(f"{answer.model} ran out of room before its answer was complete")
+        if answer.stop == "refusal":
+            raise UnusableOutput(f"{answer.model} refused to answer")
+        return answer
