@@ -135,6 +135,7 @@ class Brain:
         self.path = path
         self.scope = store.scope
         self.settings = chosen
+        self.clock = clock
         self.models = Models(chosen.model, path, store.owner, clock)
         churn = Churn(path, store.owner)
         fitted = weights.load(chosen.recall.weights)
@@ -220,9 +221,11 @@ class Brain:
             linking.state(write, row, link, by_person=False)
         return write.operation_id
 
-    def record(self, session: str, turns: Iterable[Turn], *, scope: str | None = None) -> records.Recorded:
-        """Add turns to the end of a session on the shelf, all or none."""
-        return shelving.record(self._desk, session, turns, scope)
+    def record(
+        self, session: str, turns: Iterable[Turn], *, scope: str | None = None, source: str = ""
+    ) -> records.Recorded:
+        """Add turns to the end of a session on the shelf, all or none. `source` names the program that began it."""
+        return shelving.record(self._desk, session, turns, scope, source)
 
     def recall(
         self,
@@ -262,10 +265,18 @@ class Brain:
             self._loop.note_search(request.session)
         return self._recall(request)
 
-    def perceive(self, message: str, session: str, *, scope: str | None = None, start: bool = False) -> records.Context:
+    def perceive(
+        self,
+        message: str,
+        session: str,
+        *,
+        scope: str | None = None,
+        start: bool = False,
+        window: records.Window | None = None,
+    ) -> records.Context:
         """What to put into the prompt before a message. `start` is for a session's start, and after compaction."""
         self._current()
-        return self._loop.perceive(message, session, scope, start)
+        return self._loop.perceive(message, session, scope, start, window)
 
     def warn(self, action: str, session: str, *, scope: str | None = None) -> records.Context:
         """The scars and rules that an action, such as a shell command, goes against."""
@@ -317,8 +328,15 @@ class Brain:
 
         The chat model plans and criticises, if there is one and `use_model` allows it.
         """
-        found = self.recall(question, limit, scope=scope, session=session, effort="thorough")
-        return reports.Researched(evidence=found.hits, asked=[question], missing=[], rounds=1, stopped="cap")
+        from cingulum.research.harness import Harness, Task
+        from cingulum.research.library import Library
+
+        desk, task = self._current(), Task.checked(question, limit, mode, session, on)
+        library = Library(desk, self._sight(scope, "all", None, None, None), self._search, self._recaller.reranker)
+        if task.session:
+            self._loop.note_search(task.session)
+        chain = self.models.chat if use_model else None
+        return Harness(task, desk.settings.research, library, chain, self._keeper.entailer).run()
 
     def calibrate(self, found: records.Found, answered: bool) -> None:
         """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""
@@ -403,9 +421,15 @@ class Brain:
         self._current()
         return memories.newest(self._reader(scope), state, kind, about, gate.count(limit, "the limit"))
 
-    def sessions(self, *, scope: str | None = None, limit: int = 100) -> list[records.Session]:
+    def sessions(
+        self, *, scope: str | None = None, source: str | None = None, limit: int = 100
+    ) -> list[records.Session]:
         """The latest sessions that a scope sees."""
-        return shelf.newest(self._reader(scope), gate.count(limit, "the limit"))
+        return shelf.newest(
+            self._reader(scope),
+            gate.count(limit, "the limit"),
+            source=None if source is None else gate.text(source, "the source"),
+        )
 
     def forget(self, id: str) -> str | None:
         """Stop recalling a memory, a turn or a session. Gives the operation to undo, or None if nothing changed."""

@@ -122,6 +122,20 @@ class ChatSettings:
 @dataclass(frozen=True, slots=True)
 class ResearchSettings:
     rounds: int = 3
+    deep_rounds: int = 6
+    max_rounds: int = 8
+    # The candidates of the whole question. Each costs about 10 ms of a core.
+    pool: int = 60
+    deep_pool: int = 120
+    max_pool: int = 200
+    # How many of the best `max` verifies. A language model takes ten in a call.
+    max_checked: int = 60
+    # The most searches that one round adds.
+    questions: int = 4
+    hops: int = 2
+    least_new: int = 1
+    # Leaves room for a model on a laptop's processor. With 0, there is no deadline.
+    seconds: float = 300.0
 
 
 @dataclass(frozen=True, slots=True)
