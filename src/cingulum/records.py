@@ -332,12 +332,27 @@ class Findings(list[Finding]):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
-    """`text` goes into the prompt, and is empty if there is nothing to say. `hits` are what it quotes."""
+    """`text` goes into the prompt, and is empty if there is nothing to say. `hits` are what it quotes.
+
+    `points_back` is whether the message refers to shared history.
+    """
 
     text: str = ""
     tokens: int = 0
     hits: Sequence[Hit] = ()
     degraded: Sequence[str] = ()
+    points_back: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """For a caller that builds the whole prompt, with the identity and the time in it, and drops old turns itself.
+
+    It holds the session's turns from the position `first`. Those before are summarised in `summary` tokens.
+    """
+
+    first: int = 0
+    summary: int = 500
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from cingulum.records import Finding, Hit, Mode, Usage, Verdict
+from cingulum.records import Finding, Findings, Hit, Mode, Usage, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,7 +22,7 @@ class Reply:
     sources: dict[int, Hit] = field(default_factory=dict)
     verdict: Verdict | None = None
     notices: Sequence[str] = ()
-    _audit: Future[Sequence[Finding]] = field(repr=False, compare=False)
+    _audit: Future[Findings] = field(repr=False, compare=False)
 
     @property
     def findings(self) -> Sequence[Finding]:

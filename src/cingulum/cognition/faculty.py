@@ -119,6 +119,10 @@ class Faculty:
         """Where things stand, from the latest sessions, newest first."""
         return None
 
+    def summarise(self, turns: Sequence[StoredTurn], budget: int) -> str | None:
+        """What stands in for the turns that have left the window, in at most `budget` tokens."""
+        return None
+
     def conflicts(self, text: str, is_action: bool, memories: Sequence[Hit]) -> list[tuple[Hit, str]]:
         """The memories that a reply or an action goes against, each with the words that do."""
         return []

@@ -57,6 +57,12 @@ def span(seconds: float) -> str:
     return next((plural(int(seconds // size), unit) for unit, size in units if seconds >= size), "a moment")
 
 
+def time_of_message(now: datetime, waited: float) -> str:
+    local = now.astimezone()
+    since = f", {span(waited)} after the user's last message" if waited >= 60 else ""
+    return f"It is {local:%A} {minute(now)} {local:%Z}{since}."
+
+
 def scope_name(scope: str) -> str:
     return scope or "global"
 

@@ -11,6 +11,7 @@ from cingulum.faculties.control import Control
 from cingulum.faculties.effort import Effort
 from cingulum.faculties.metacognition import Metacognition
 from cingulum.faculties.narrative import Narrative
+from cingulum.faculties.paging import Paging
 from cingulum.faculties.workspace import Workspace
 from cingulum.faculties.write_guard import WriteGuard
 from cingulum.recall.ranker import SIGNALS
@@ -33,6 +34,7 @@ class Roster:
             Effort(),
             Workspace(),
             Narrative(),
+            Paging(),
             Control(),
         ]
         self._sorts: dict[str, Literal["faculty", "signal", "step"]] = {

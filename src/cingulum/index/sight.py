@@ -24,6 +24,8 @@ class Sight:
     until: int | None = None
     as_of: int | None = None
     kinds: tuple[Kind, ...] = ()
+    # One session's serial, and the ordinal of the last of its turns that may be seen.
+    stretch: tuple[int, int] | None = None
     # It moves with the clock, and must not keep what was worked out for one sight from serving the next.
     lapsed_before: int | None = field(default=None, compare=False)
 
@@ -45,6 +47,8 @@ class Sight:
             seen &= (rows["role"] == Role.MEMORY.value) == (self.within == "memories")
         if self.kinds:
             seen &= np.array([kind in self.kinds for kind in KINDS])[rows["kind"]]
+        if self.stretch:
+            seen &= (rows["session"] == self.stretch[0]) & (rows["previous"] < self.stretch[1])
         if self.since is not None:
             seen &= rows["at"] >= self.since
         if self.latest is not None:

@@ -10,7 +10,7 @@ from cingulum.cognition.cues import Cues
 from cingulum.cognition.faculty import Arrival, Bid, Faculty, Judgement, Past, Shortlist, State, Structure
 from cingulum.cognition.strength import STIRRING
 from cingulum.recall.query import Scores
-from cingulum.records import Hit
+from cingulum.records import Hit, StoredTurn
 from cingulum.reports import Tone
 from cingulum.store import catalogue
 from cingulum.store.churn import Churn
@@ -106,6 +106,13 @@ class Faculties:
             self._count(faculty, story := faculty.recount(sessions), story)
             if story:
                 return story
+        return None
+
+    def summarise(self, turns: Sequence[StoredTurn], budget: int) -> str | None:
+        for faculty in self._in("summarise"):
+            self._count(faculty, summary := faculty.summarise(turns, budget), summary)
+            if summary:
+                return summary
         return None
 
     def conflicts(self, text: str, is_action: bool, memories: Sequence[Hit]) -> list[tuple[Hit, str]]:

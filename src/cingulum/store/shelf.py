@@ -159,8 +159,11 @@ def session(store: Store, id: str) -> Session:
     return Session(**rows[0]._mapping)
 
 
-def newest(store: Store, limit: int | None = None, *, forgotten: bool = False) -> list[Session]:
+def newest(
+    store: Store, limit: int | None = None, *, forgotten: bool = False, source: str | None = None
+) -> list[Session]:
     query = _summaries(store, forgotten=forgotten).where(store.in_scope(sessions))
+    query = query if source is None else query.where(sessions.c.source == source)
     return [Session(**row._mapping) for row in store.rows(query.order_by(func.max(turns.c.at).desc()).limit(limit))]
 
 
@@ -177,3 +180,13 @@ def read(
     while rows := store.rows(query.where(turns.c.position >= start)):
         yield from map(to_turn, rows)
         start = rows[-1].position + 1
+
+
+def edge(store: Store, session: str, position: int | None) -> tuple[int, int] | None:
+    """The session's serial, and the ordinal of the last turn that says something before `position`."""
+    query = store.select(turns, *turns.c["session_serial", "ordinal"]).where(
+        turns.c.session == session, turns.c.text != ""
+    )
+    query = query if position is None else query.where(turns.c.position < position)
+    rows = store.rows(query.order_by(turns.c.position.desc()).limit(1))
+    return (rows[0].session_serial, rows[0].ordinal) if rows else None

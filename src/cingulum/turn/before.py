@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from datetime import datetime
 
 from cingulum.cognition.cues import Cues
@@ -17,9 +18,9 @@ from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.working import Working
 from cingulum.recall.pack import tokens
-from cingulum.records import Context, Saved
+from cingulum.records import Context, Saved, Window
 from cingulum.store.rows import digest
-from cingulum.turn import conflicts, hearing, keeping, leads, opening, packing
+from cingulum.turn import conflicts, hearing, keeping, leads, opening, packing, paged
 from cingulum.turn.session import Exchange, Session, Sessions
 
 log = logging.getLogger("cingulum")
@@ -43,20 +44,27 @@ class Before:
         self._search = search
         self._nominator = ThreadPoolExecutor(1, thread_name_prefix="cingulum-nominate")
 
-    def perceive(self, message: str, id: str, scope: str | None, start: bool) -> Context:
+    def perceive(self, message: str, id: str, scope: str | None, start: bool, window: Window | None) -> Context:
         desk, degraded = self._desk, list[str]()
         with self._sessions.changing(id, scope) as session:
             cues = hearing.read_answer(message, desk.embedder, was_asked=session.asked)
-            if start:  # After compaction, the model has lost all that it was shown.
-                session.opened, session.said, session.core = False, [], {}
+            has_moved = start or bool(window and window.first != session.first)
+            if has_moved:  # As after compaction, the model has lost all that it was shown.
+                session.opened, session.said, session.core = session.opened and not start, [], {}
+                if window or session.messages:
+                    paged.move(desk, session, window.first if window else None)
             context = Context()
             keeping.follow(session, cues, desk.clock().timestamp())
-            if start or not desk.faculties.skips(cues):
-                now = desk.clock()
+            if has_moved or not desk.faculties.skips(cues):
                 offered = list(self._bids(message, cues, session, degraded))
-                context = self._spoken(
-                    session, offered, _clock(session, now), self._core_news(session, degraded), degraded
-                )
+                if window:
+                    session.said += [each.id for each in self._core.pinned() if each.id not in session.said]
+                    offered = [bid for bid in offered if not (bid.hit and bid.hit.id in session.said)]
+                    clock, whole = "", paged.summary(desk, session, window.summary) if has_moved else ""
+                else:
+                    offered = [*self._voice(session), *offered]
+                    clock, whole = _clock(session, desk.clock()), self._core_news(session, degraded)
+                context = replace(self._spoken(session, offered, clock, whole, degraded), points_back=cues.history)
                 session.opened = True
             if message.strip():
                 session.messages, session.spoke = session.messages + 1, desk.clock().timestamp()
@@ -100,8 +108,6 @@ class Before:
             yield Bid(
                 f"reflection {session.messages} {digest(line)}", line, doubt=0.9 if session.faults else 0.0, news=0.3
             )
-        if settings.voice_every and session.messages and session.messages % settings.voice_every == 0:
-            yield Bid(f"voice {session.messages}", self._voice(), doubt=0.6)
         for slot in self._working.slots(session.id, scope=session.scope):
             line = f"{'Open' if slot.thread else 'In hand'}: {slot.text}"
             yield Bid(f"slot {digest(line)}", line, hope=0.5 * slot.strength, doubt=0.4 * slot.thread)
@@ -111,6 +117,8 @@ class Before:
             if message.strip():
                 yield from self._counted("keep", lambda: keeping.bids(desk, session, cues))
                 yield from leads.memories(self._search, message, cues, session, settings.memories, degraded)
+                if session.left:
+                    yield from self._counted("paging", lambda: paged.bids(self._search, message, session, degraded))
                 yield from self._counted(
                     "episodes", lambda: leads.episodes(self._search, message, session, degraded) if cues.history else ()
                 )
@@ -125,15 +133,20 @@ class Before:
         self._desk.churn.ran((part, bool(bids), bool(bids)))
         return bids
 
-    def _voice(self) -> str:
+    def _voice(self, session: Session) -> list[Bid]:
+        every = self._desk.settings.perceive.voice_every
+        if not (every and session.messages and session.messages % every == 0):
+            return []
         try:
             said = " ".join(line for line in self._core.identity().splitlines() if not line.startswith("#"))
         except Error:  # It is reported with the core files.
             said = ""
         voice = f' The identity begins: "{" ".join(said.split())[:VOICE_CHARACTERS]}"' if said.strip() else ""
-        return f"This session is deep, where voice drifts and replies grow long.{voice}"
+        words = f"This session is deep, where voice drifts and replies grow long.{voice}"
+        return [Bid(f"voice {session.messages}", words, doubt=0.6)]
 
-    def _spoken(self, session: Session, offered: Sequence[Bid], clock: str, core: str, degraded: list[str]) -> Context:
+    def _spoken(self, session: Session, offered: Sequence[Bid], clock: str, whole: str, degraded: list[str]) -> Context:
+        """`whole` has a budget of its own, and does not compete."""
         desk, budget = self._desk, self._desk.settings.perceive.budget
         degraded = list(dict.fromkeys(degraded))
         # Counts in such a notice change from one message to the next, and it is still the same notice.
@@ -146,7 +159,7 @@ class Before:
         chosen = packing.fitted(lines, salient, fresh, budget)
         session.habits = dict(habits)
         self._note_said(session, chosen)
-        words = packing.rendered([*lines, core], chosen)
+        words = packing.rendered([*lines, whole], chosen)
         return Context(text=words, tokens=tokens(words), hits=[bid.hit for bid in chosen if bid.hit], degraded=degraded)
 
     def _note_said(self, session: Session, chosen: Sequence[Bid]) -> None:
@@ -182,9 +195,7 @@ class Before:
 
 def _clock(session: Session, now: datetime) -> str:
     """Nothing within the minute that was last told."""
-    local, waited = now.astimezone(), now.timestamp() - session.spoke
     if session.opened and session.told_time // 60 == now.timestamp() // 60:
         return ""
     session.told_time = now.timestamp()
-    since = f", {text.span(waited)} after the user's last message" if session.spoke and waited >= 60 else ""
-    return f"It is {local:%A} {text.minute(now)} {local:%Z}{since}."
+    return text.time_of_message(now, now.timestamp() - session.spoke if session.spoke else 0)

@@ -10,7 +10,7 @@ from cingulum.intake import gate, remember
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.working import Working
-from cingulum.records import Context, Evidence, Findings, SessionOutcome
+from cingulum.records import Context, Evidence, Findings, SessionOutcome, Window
 from cingulum.turn.session import Sessions
 
 if TYPE_CHECKING:
@@ -44,8 +44,13 @@ class Loop:
         desk, keeper, _, _, search = self._parts
         return After(desk, keeper, self.sessions, search)
 
-    def perceive(self, message: str, session: str, scope: str | None, start: bool) -> Context:
-        return self._before.perceive(gate.text(message, "the message"), *_named(session, scope), bool(start))
+    def perceive(self, message: str, session: str, scope: str | None, start: bool, window: Window | None) -> Context:
+        if window is not None:
+            if not isinstance(window, Window):
+                raise InvalidInput("the window must be a cingulum.Window")
+            gate.count(window.first, "the window's first turn", least=0)
+            gate.count(window.summary, "the summary's budget", least=0)
+        return self._before.perceive(gate.text(message, "the message"), *_named(session, scope), bool(start), window)
 
     def warn(self, action: str, session: str, scope: str | None) -> Context:
         return self._before.warn(gate.text(action, "the action"), *_named(session, scope))

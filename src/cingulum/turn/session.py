@@ -36,6 +36,9 @@ class Session:
     # The keys of the bids that the model has seen, and the digest of each core file as it saw it.
     said: list[str] = field(default_factory=list)
     core: dict[str, str] = field(default_factory=dict)
+    # The position at which the model's window starts, and the `Sight.stretch` of what has left it.
+    first: int = 0
+    left: list[int] = field(default_factory=list)
     habits: dict[str, float] = field(default_factory=dict)
     reflection: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)

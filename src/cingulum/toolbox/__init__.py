@@ -1,0 +1,1 @@
+"""The tools that a model is given, over MCP and in chat. Their schemas are in every conversation, so words are few."""
