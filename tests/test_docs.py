@@ -15,8 +15,11 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/turn.md"])
-def test_the_python_example_runs(name):
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/turn.md", "docs/chat.md"])
+def test_the_python_example_runs(name, scripted, monkeypatch):
+    scripted.otherwise = lambda request: {} if request.schema else "Yes."
+    if name == "docs/chat.md":
+        monkeypatch.setenv("CINGULUM_MODEL", scripted.model)
     (example,) = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
     exec(example, {})
     assert (Path.home() / "brain" / "brain.db").exists()
