@@ -6,7 +6,20 @@ import sys
 
 import click
 
-from cingulum.cli import capture, connect, daily, doctor, files, review, tending, transfer, upkeep
+from cingulum.cli import (
+    capture,
+    connect,
+    daily,
+    doctor,
+    extract,
+    files,
+    models,
+    review,
+    talk,
+    tending,
+    transfer,
+    upkeep,
+)
 from cingulum.cli.common import brain_option, complain
 from cingulum.errors import Error
 
@@ -19,8 +32,11 @@ INTERRUPTED = 130
         *connect.COMMANDS,
         *daily.COMMANDS,
         *doctor.COMMANDS,
+        *extract.COMMANDS,
         *files.COMMANDS,
+        *models.COMMANDS,
         *review.COMMANDS,
+        *talk.COMMANDS,
         *tending.COMMANDS,
         *transfer.COMMANDS,
         *upkeep.COMMANDS,

@@ -13,7 +13,9 @@ from cingulum.cli.common import (
     scope_option,
     show,
 )
+from cingulum.cli.talk import at_terminal
 from cingulum.display import tending, text
+from cingulum.errors import InvalidInput
 from cingulum.settings import CONFIG_FILE, STARTER_CONFIG
 
 _NEXT_STEPS = """\
@@ -21,20 +23,33 @@ Conversations that you import are kept word for word, except for secrets, and st
 
   cingulum import PATH        bring in your history
   cingulum remember "..."     keep a fact
-  cingulum recall "..."       find either, in your own words"""
+  cingulum recall "..."       find either, in your own words
+  cingulum chat               talk to an assistant that remembers, with a model of your choice"""
 
 
 @click.command()
+@click.option(
+    "--interview/--no-interview",
+    default=None,
+    help="Draft identity.md and core/user.md from a few questions. Default: offer it at a terminal, if there are none.",
+)
 @brain_option
 @json_option
-def init(brain: str | None, as_json: bool) -> None:
-    """Create the brain and fetch its embedder. Other commands do so too when they need to."""
+def init(interview: bool | None, brain: str | None, as_json: bool) -> None:
+    """Create the brain, fetch its embedder, and offer to draft an identity."""
+    can_ask = at_terminal() and not as_json
+    if interview and not can_ask:
+        raise InvalidInput("the interview needs a person at a terminal, and prints no JSON")
     with open_brain(brain) as opened:
         config = opened.path / CONFIG_FILE
         if not config.exists():
             config.write_text(STARTER_CONFIG, encoding="utf-8")
         note(*opened.reindex(missing_only=True))
         show(opened.status(), f"Your brain is in {opened.path}.\n{_NEXT_STEPS}", as_json)
+        if interview or (interview is None and can_ask and not (opened.core.identity() or opened.core.documents())):
+            from cingulum.cli.talk.interview import offer
+
+            offer(opened.path, asked_for=bool(interview))
 
 
 @click.command()
