@@ -167,6 +167,13 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        """llama.cpp's description of its model."""
+        self.close_connection = True
+        self.send_response(200 if self.path.startswith("/props") else 404)
+        self.end_headers()
+        self.wfile.write(json.dumps({"chat_template_caps": {"supports_tools": self.server.script.has_tools}}).encode())
+
     def do_POST(self):
         self.close_connection = True
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
@@ -227,6 +234,7 @@ class Scripted:
         self.otherwise = Status(400, "the script has no step left")
         self.hanging, self.hung_up = threading.Event(), threading.Event()
         self.closed = False
+        self.has_tools = True
         self._steps = deque()
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)

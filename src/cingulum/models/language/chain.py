@@ -1,6 +1,6 @@
 """Ask the configured models in order, until one answers, and meter what it cost."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -8,11 +8,15 @@ from cingulum.errors import InvalidInput, ModelUnavailable, UnusableOutput
 from cingulum.models.language.exchange import Failure
 from cingulum.models.language.messages import Answer, Listener, Message, Prompt
 from cingulum.models.language.model import Model
-from cingulum.records import Piece
+from cingulum.records import Piece, Usage
 
 T = TypeVar("T")
 
 NO_MODEL = 'no language model is set up: set CINGULUM_MODEL, or chat = ["provider:model"] under [model] in config.toml'
+
+
+class TooLong(ModelUnavailable):
+    """No model answered, and one said that the prompt does not fit its context. A shorter one may."""
 
 
 class Chain:
@@ -43,6 +47,7 @@ class Chain:
         tell = listener or (lambda _: None)
         models = self._in_order()
         failures: list[str] = []
+        is_too_long = False
         for model in models:
             if failures:
                 tell(Piece("notice", f"{failures[-1]}; trying {model.name}"))
@@ -52,29 +57,43 @@ class Chain:
                 return model.answer(prompt, purpose, self._cap, tell)
             except Failure as failure:
                 failures.append(f"{model.name} failed ({failure})")
-        raise ModelUnavailable("; ".join(failures))
+                is_too_long = is_too_long or failure.is_too_long
+        raise (TooLong if is_too_long else ModelUnavailable)("; ".join(failures))
 
-    def structured(self, instructions: str, text: str, shape: type[T], purpose: str, max_tokens: int = 1000) -> T:
-        """An instance of a dataclass or a pydantic model. Bad JSON is sent back once, with what is wrong with it."""
+    def structured(
+        self,
+        instructions: str,
+        text: str,
+        shape: type[T],
+        purpose: str,
+        max_tokens: int = 1000,
+        spent: Callable[[Usage], object] | None = None,
+    ) -> T:
+        """An instance of a dataclass or a pydantic model. Bad JSON is sent back once, with what is wrong with it.
+
+        `spent` is told the usage of each answer, usable or not.
+        """
         from cingulum.models.language.shapes import Shape
 
         wanted = Shape(shape)
         question = Message("user", text)
         prompt = Prompt(system=instructions, messages=[question], max_tokens=max_tokens, schema=wanted.schema)
-        answer = self._whole(prompt, purpose)
+        answer = self._whole(prompt, purpose, spent)
         try:
             return wanted.read(answer.message.text)
         except UnusableOutput as fault:
             correction = Message("user", f"That cannot be used ({fault}). Answer again, with the JSON object alone.")
         again = [question, Message("assistant", answer.message.text), correction]
-        answer = self._whole(replace(prompt, messages=again), purpose)
+        answer = self._whole(replace(prompt, messages=again), purpose, spent)
         try:
             return wanted.read(answer.message.text)
         except UnusableOutput as fault:
             raise UnusableOutput(f"{answer.model} twice gave an answer that cannot be used ({fault})") from None
 
-    def _whole(self, prompt: Prompt, purpose: str) -> Answer:
+    def _whole(self, prompt: Prompt, purpose: str, spent: Callable[[Usage], object] | None) -> Answer:
         answer = self.answer(prompt, purpose)
+        if spent:
+            spent(answer.usage)
         if answer.stop == "length":
             raise UnusableOutput(f"{answer.model} ran out of room before its answer was complete")
         if answer.stop == "refusal":

@@ -12,7 +12,7 @@ from cingulum.records import Piece, ToolCall, Usage
 
 Stop = Literal["done", "calls", "length", "refusal"]
 # What a model may refuse, and a request can do without.
-Feature = Literal["thinking", "effort", "tools", "schema", "counts", "max_tokens"]
+Feature = Literal["thinking", "effort", "tools", "schema", "counts", "max_tokens", "room"]
 
 # Both APIs count thinking against the limit on output.
 _ROOM_TO_THINK: dict[Depth, int] = {"none": 0, "some": 4000, "much": 10_000, "most": 24_000}
@@ -82,10 +82,9 @@ def tokens_to_read(prompt: Prompt) -> int:
 
 
 def tokens_to_write(prompt: Prompt, without: frozenset[Feature]) -> int:
-    """A model that refuses to be told not to think may think all the same."""
-    return (
-        prompt.max_tokens + _ROOM_TO_THINK["some" if prompt.depth == "none" and "thinking" in without else prompt.depth]
-    )
+    # A model that takes no depth may think all the same, and an older one may not allow a long output.
+    is_modest = "thinking" in without or ("room" in without and prompt.depth != "none")
+    return prompt.max_tokens + _ROOM_TO_THINK["some" if is_modest else prompt.depth]
 
 
 def history(prompt: Prompt) -> Sequence[Message]:

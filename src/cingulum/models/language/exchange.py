@@ -1,14 +1,16 @@
 """One request to one model. It is read on a thread of its own, so that it can be timed out or dropped at any moment."""
 
+import re
 import socket
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import cache
 from importlib import import_module
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from cingulum.errors import ModelUnavailable
@@ -17,11 +19,18 @@ from cingulum.models.language.messages import Prompt
 from cingulum.models.language.spec import Spec
 from cingulum.records import Piece
 
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+    import httpx2
+
 CONNECT_SECONDS = 10.0
+_PROBE_SECONDS = 3.0
 _LONGEST_REASON = 300
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # The SDKs add headers from the environment, such as an organisation or a gateway's token, that are the maker's alone.
 _NEUTRAL_HEADERS = ("host", "accept", "content-", "connection", "user-agent", "anthropic-version")
+_TOO_LONG = re.compile(r"context[ _](size|length|window|limit)|(prompt|input) is too long", re.IGNORECASE)
 _SENT, _ENDED, _DROPPED = object(), object(), object()
 
 
@@ -31,6 +40,10 @@ class Failure(Exception):
     def __init__(self, reason: str, *, is_passing: bool = False, status: int = 0, wait: float | None = None) -> None:
         super().__init__(reason)
         self.is_passing, self.status, self.wait = is_passing, status, wait
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.status == 413 or (self.status in (400, 422) and bool(_TOO_LONG.search(str(self))))
 
 
 class Closed(ModelUnavailable):
@@ -65,10 +78,8 @@ class Exchange:
             try:
                 event = self._events.get(timeout=patience)
             except Empty:
-                has_begun = bool(self.draft.text or self.draft.thinking or self.draft.calls)
-                event = Failure(
-                    f"{'fell silent for' if has_begun else 'no answer in'} {patience:g} s", is_passing=has_begun
-                )
+                # Not tried again: whoever waits has waited long enough for this model.
+                event = Failure(f"silent for {patience:g} s")
             if event is _DROPPED:
                 raise Closed
             if event is _ENDED or isinstance(event, Failure):
@@ -86,24 +97,16 @@ class Exchange:
 
     def drop(self) -> None:
         """Hang up, which also stops a local server from working on. Closing alone would not wake the reader."""
+        self._events.put(_DROPPED)
         with self._lock:
             self._is_dropped = True
             while self._sockets:
                 with self._sockets.pop() as connection, suppress(OSError):
                     connection.shutdown(socket.SHUT_RDWR)
-        self._events.put(_DROPPED)
 
     def _read(self) -> None:
         try:
-            import httpx2
-
-            with httpx2.Client(
-                timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-                # A redirect would carry the key along, and a proxy cannot reach this machine's loopback.
-                follow_redirects=False,
-                trust_env=urlsplit(self._spec.url).hostname not in _LOOPBACK,
-                event_hooks={"request": [self._prepare]},
-            ) as http:
+            with _client(self._spec, None, event_hooks={"request": [self._prepare]}) as http:
                 for piece in self._api.stream(self._spec, self._secret, self._body, http, self.draft):
                     self._events.put(piece)
             self._events.put(_ENDED)
@@ -120,8 +123,9 @@ class Exchange:
         self._events.put(_SENT)
 
     def _trace(self, step: str, details: dict[str, Any]) -> None:
-        if step.endswith("connect_tcp.complete"):
+        if step.endswith("send_request_body.started"):
             self.is_billed = True
+        elif step.endswith("connect_tcp.complete"):
             with self._lock:
                 # A copy, because TLS takes the original over.
                 self._sockets.append(details["return_value"].get_extra_info("socket").dup())
@@ -144,9 +148,48 @@ class Exchange:
         while isinstance(said, dict) and (inner := said.get("error") or said.get("message") or said.get("detail")):
             said = inner
         words = str(said or error.__cause__ or error) or type(error).__name__
-        # Servers quote a key that they refuse.
-        words = words.replace(self._secret, "[key]") if self._secret else words
+        if self._secret:
+            # Servers quote a key that they refuse, whole or with its middle starred out.
+            words = re.sub(r"[\w-]{0,20}\*{3,}[\w-]*", "[key]", words.replace(self._secret, "[key]"))
         return " ".join("".join(c if c.isprintable() else " " for c in words[:_LONGEST_REASON]).split())
+
+
+def template_takes_tools(spec: Spec) -> bool | None:
+    """llama.cpp drops tools and their results in silence if the model's template has no place for them.
+
+    None if the server cannot say just now; the request that follows reports why.
+    """
+    with suppress(ImportError):
+        import httpx2
+
+        with suppress(httpx2.HTTPError, httpx2.InvalidURL, ModelUnavailable), _client(spec, _PROBE_SECONDS) as http:
+            headers = {"authorization": f"Bearer {secret}"} if (secret := spec.secret()) else {}
+            which = {"model": spec.model} if spec.model else {}
+            response = http.get(f"{spec.url.removesuffix('/v1')}/props", params=which, headers=headers)
+            with suppress(ValueError, LookupError, TypeError):
+                return bool(response.json()["chat_template_caps"]["supports_tools"])
+            return None if response.status_code == 503 else True
+    return None
+
+
+def _client(spec: Spec, seconds: float | None, **options: Any) -> "httpx2.Client":
+    import httpx2
+
+    return httpx2.Client(
+        timeout=httpx2.Timeout(seconds, connect=seconds or CONNECT_SECONDS),
+        verify=_certificates(),
+        # A redirect would carry the key along, and a proxy cannot reach this machine's loopback.
+        follow_redirects=False,
+        trust_env=urlsplit(spec.url).hostname not in _LOOPBACK,
+        **options,
+    )
+
+
+@cache
+def _certificates() -> "SSLContext":
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _retry_after(headers: Any) -> float | None:

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from cingulum.errors import StorageError
 from cingulum.models.language.draft import Feature, tokens_to_read, tokens_to_write
-from cingulum.models.language.exchange import Closed, Exchange, Failure
+from cingulum.models.language.exchange import Closed, Exchange, Failure, template_takes_tools
 from cingulum.models.language.messages import Answer, Depth, Listener, Prompt
 from cingulum.models.language.spec import Spec
 from cingulum.records import Piece, Usage
@@ -32,10 +32,11 @@ _BAD_REQUEST = (400, 413, 422)
 _REFUSES = re.compile(
     r"support|requires|unknown|unrecogni[sz]ed|unexpected (field|keyword|param)|unavailable|invalid \w* ?value"
     r"|not (permitted|allowed|available|enabled|implemented)|cannot be (disabled|turned)|mandatory"
-    r"|must be one of|should be|does not match any",
+    r"|must be one of|should be|does not match any|too large|maximum allowed",
     re.IGNORECASE,
 )
 _NAMED: dict[Feature, str] = {
+    "room": r"max_(completion_)?tokens.*(too large|at most|maximum|less than)",
     "effort": r"(?<!reasoning[_. ])effort",
     "thinking": r"reasoning|think",
     "counts": r"stream_options|include_usage",
@@ -99,6 +100,7 @@ class Model:
         # A model may take one depth and refuse another.
         self._refused: frozenset[tuple[Feature, Depth | None]] = frozenset()
         self._down_until = 0.0
+        self._has_template: bool | None = None if spec.provider == "llama.cpp" else True
 
     @property
     def is_down(self) -> bool:
@@ -106,14 +108,22 @@ class Model:
 
     @property
     def takes_tools(self) -> bool:
-        return self._settings.tools and ("tools", None) not in self._refused
+        if not self._settings.tools or ("tools", None) in self._refused:
+            return False
+        if self._has_template is None:
+            self._has_template = template_takes_tools(self.spec)
+        return self._has_template is not False
 
     def answer(self, prompt: Prompt, purpose: str, cap: int | None, listener: Listener) -> Answer:
-        known = frozenset(feature for feature, depth in self._refused if depth in (None, prompt.depth))
-        without = known if self._settings.tools else known | {"tools"}
-        prompt_tools, newly, retries = prompt.tools, [], 0
+        without = frozenset(feature for feature, depth in self._refused if depth in (None, prompt.depth))
+        newly: list[Feature] = []
+        if prompt.tools and "tools" not in without and not self.takes_tools:
+            without |= {"tools"}
+            newly += ["tools"] if self._settings.tools else []
+        retries = 0
         while True:
-            prompt = replace(prompt, tools=() if "tools" in without else prompt_tools)
+            if "tools" in without:
+                prompt = replace(prompt, tools=())
             try:
                 answer = self._request(prompt, without, purpose, cap, listener)
                 break
@@ -175,6 +185,6 @@ def _refused_feature(failure: Failure, prompt: Prompt, without: frozenset[Featur
     reason = str(failure)
     if failure.status not in (400, 404, 422, 500, 501) or not _REFUSES.search(reason):
         return None
-    unused = {"tools": not prompt.tools, "schema": not prompt.schema}
+    unused = {"tools": not prompt.tools, "schema": not prompt.schema, "room": prompt.depth in ("none", "some")}
     named = [feature for feature, pattern in _NAMED.items() if re.search(pattern, reason, re.IGNORECASE)]
     return next((feature for feature in named if feature not in without and not unused.get(feature)), None)
