@@ -36,6 +36,8 @@ def test_a_person_talks_types_lines_uses_commands_and_is_asked_before_a_forget(b
         terminal.say(f"/etc/hosts{ALT_ENTER}{pasted('two' + ENTER + 'three')}", see="out of order")
         terminal.say("/retry", see="Three lines.")
         assert scripted.requests[-1].messages[-1][1].endswith("/etc/hosts\ntwo\nthree")
+        terminal.say("/help", see="Take back the last change")
+        terminal.say("/usage", see="with background work")
         terminal.say("/remembr", see="Did you mean /remember?")
         terminal.answer("›", "/reme")
         terminal.see("Keep a fact")

@@ -59,7 +59,7 @@ def test_a_reply_many_screens_long_ends_as_if_it_had_been_printed_whole(size):
 def test_the_final_text_takes_the_place_of_what_was_streamed():
     pieces = [*bits("Let me look."), Piece("tool", "recall tea"), *bits("Wrong."), Piece("restart"), *bits("Free [9].")]
     for final in ("Free.", "Let me look.\n\nFree."):
-        assert streamed(pieces, final)[0] == "Let me look.\n\n  tool: recall tea\n\nFree."
+        assert streamed(pieces, final)[0] == "Let me look.\n\n  → recall tea\n\nFree."
     shown, _ = streamed(bits(f"Dead [9].\n\n{LONG}"), f"Dead.\n\n{LONG}")
     assert shown.partition("As it stands:\n\n")[2].startswith("Dead.\n\n")
 

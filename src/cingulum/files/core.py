@@ -1,4 +1,4 @@
-"""`brain.core`: what is always known. identity.md and core/*.md are the person's, and are only ever read."""
+"""`brain.core`: what is always known. identity.md and core/*.md are the person's; the brain only reads them."""
 
 from pathlib import Path
 

@@ -54,16 +54,11 @@ def _chat_plainly(brain: "Brain", resume: str | None, mode: Mode | None, as_json
     from cingulum.chat.chat import Chat
     from cingulum.cli.talk import plain
 
-    chat = Chat(brain, mode=mode)
-    try:
+    with Chat(brain, mode=mode) as chat:
         if resume is not None:
             plain.resume(chat, resume)
         note(f"{plain.KEPT} `cingulum chat --resume {chat.session}` goes on with it.")
         answered = plain.converse(chat, as_json)
-    except BaseException:
-        chat.close(wait=False)
-        raise
-    chat.close()
     note(*chat.news())
     return 0 if answered else 1
 
@@ -87,7 +82,7 @@ def ask(question: Sequence[str], mode: Mode | None, model: Sequence[str], brain:
         except ModelUnavailable as error:
             _list_evidence(opened, asked, mode, f"No answer was written, as {error}", as_json)
             return
-        try:
+        with chat:
             if sys.stdout.isatty() and not as_json:
                 from cingulum.cli.talk.screen import Screen, Stream
 
@@ -95,8 +90,6 @@ def ask(question: Sequence[str], mode: Mode | None, model: Sequence[str], brain:
                     stream.finish(chat.ask(asked, stream.take))
             else:
                 plain.answer(chat.ask(asked), as_json)
-        finally:
-            chat.close(wait=False)
         note(*chat.news())
 
 

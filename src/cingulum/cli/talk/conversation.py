@@ -68,11 +68,13 @@ class Conversation:
             self._replay()
 
     def _greet(self, resume: str | None) -> None:
+        if resume is not None:
+            plain.resume(self.chat, resume)
         models = ", then ".join(self.brain.models.chat.names)
         self.screen.say(f"Cingulum · {models} · {text.scope_name(self.brain.scope)} scope", style="bold")
         self.screen.say(plain.KEPT, "/help lists the commands and keys. Ctrl-D leaves.", style=QUIET)
         if resume is not None:
-            self.switch(resume)
+            self._replay()
 
     def _take_turn(self) -> None:
         try:

@@ -1,11 +1,13 @@
 """The questions of `init`, and the drafts of identity.md and core/*.md that come of them. No model is needed."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.validation import Validator
 
@@ -55,9 +57,8 @@ def offer(folder: Path, *, asked_for: bool) -> None:
 
 def _answers() -> Iterator[tuple[Question, str]]:
     for question in QUESTIONS:
-        hint = FormattedText([("fg:ansibrightblack", f"such as: {question.example}")])
         try:
-            typed = PromptSession[str]().prompt([("bold", f"{question.words} ")], placeholder=hint)
+            typed = PromptSession[str]().prompt([("bold", f"{question.words} ")], placeholder=partial(_hint, question))
         except EOFError:
             return
         answer = redact(harmless(typed).strip())
@@ -65,6 +66,11 @@ def _answers() -> Iterator[tuple[Question, str]]:
             print(f"A secret is left out of that: {', '.join(sorted(set(answer.kinds)))}.")
         if answer.text:
             yield question, answer.text
+
+
+def _hint(question: Question) -> FormattedText:
+    """Left on the screen, it would pass for the answer."""
+    return FormattedText([] if get_app().is_done else [("fg:ansibrightblack", f"such as: {question.example}")])
 
 
 def _drafts(answers: Mapping[Question, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What the chat draws: plain lines, and a reply as it streams."""
 
+import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from math import ceil
@@ -23,6 +24,7 @@ MARGIN = 4
 INDENT = "  "
 THINKING_ROWS, STEP_ROWS = 3, 2
 MEMORY_LINES = 6
+LONG_BLOCK = 2000
 
 
 class Screen:
@@ -72,6 +74,7 @@ class Stream:
         self._printed = self._open = ""
         self._last_was_aside: bool | None = None
         self._memories = 0
+        self._next_scroll = 0.0
         self._noticed: set[str] = set()
         self._spinner = Spinner("dots", Text("Ctrl-C stops", QUIET), style=QUIET)
         self._live = _Live(
@@ -103,8 +106,8 @@ class Stream:
             case "text":
                 self._fold_thought()
                 self._open += piece.text
-                if "\n" in piece.text and self._overflows():
-                    self._print(markdown.settled(self._open))
+                if "\n" in piece.text:
+                    self._scroll()
             case "restart":
                 self._open = self._thought = ""
                 self._void("That was broken off. It begins again:")
@@ -112,7 +115,7 @@ class Stream:
                 self._flush()
                 self._earlier.append(self._printed)
                 self._printed = ""
-                self.aside(f"tool: {piece.text}", rows=STEP_ROWS)
+                self.aside(f"→ {piece.text}", rows=STEP_ROWS)
             case "memory":
                 self._memories += 1
                 if self._memories <= MEMORY_LINES:
@@ -138,7 +141,7 @@ class Stream:
             self._open = final
         self._flush()
         for line in plain.sources(reply.sources):
-            self.aside(line)
+            self.aside(line, rows=STEP_ROWS)
         self._notice(reply.notices)
 
     def _notice(self, notices: Iterable[str]) -> None:
@@ -182,9 +185,14 @@ class Stream:
     def _gap(self) -> list[Text]:
         return [] if self._last_was_aside is None else [Text()]
 
-    def _overflows(self) -> bool:
+    def _scroll(self) -> None:
+        # Parsing a long block again for each of its lines would take longer than the model does to write it.
+        if len(self._open) > LONG_BLOCK and time.monotonic() < self._next_scroll:
+            return
         width, height = self._console.size
-        return sum(ceil(len(line) / width) or 1 for line in self._open.split("\n")) > height - MARGIN
+        if sum(ceil(len(line) / width) or 1 for line in self._open.split("\n")) > height - MARGIN:
+            self._print(markdown.settled(self._open))
+        self._next_scroll = time.monotonic() + 1 / FRAMES_A_SECOND
 
     def _moving(self) -> RenderableType:
         """Called by the thread that draws. It is never taller than the screen, or it could not be erased."""

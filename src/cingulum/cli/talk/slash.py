@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -86,8 +87,8 @@ class Completions(Completer):
 def _table(talk: "Conversation", rows: Iterable[tuple[str, str]]) -> None:
     table = Table.grid(padding=(0, 2))
     for name, meaning in rows:
-        table.add_row(Text(f"  {name}", "cyan"), Text(meaning))
-    talk.screen.console.print(table)
+        table.add_row(Text(name, "cyan"), Text(meaning))
+    talk.screen.console.print(Padding.indent(table, 2))
 
 
 def _list(talk: "Conversation", lines: Iterable[str], nothing: str) -> None:
