@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Literal, Self, Unpack
 
 from cingulum import records, reports, settings
+from cingulum.attention.attention import Attention
+from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes
 from cingulum.cognition.strength import lapsed_before
 from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
@@ -27,6 +29,7 @@ from cingulum.intake.language import Models
 from cingulum.intake.people import Entities
 from cingulum.intake.review import Review
 from cingulum.intake.working import Working
+from cingulum.mind.subjects import Subjects
 from cingulum.models.embedder import OnnxEmbedder, Remembering
 from cingulum.recall import language, profile, weights
 from cingulum.recall.faculties import Faculties
@@ -117,7 +120,7 @@ def _session(id: str | None) -> str | None:
     return None if id is None else gate.name(id, "a session's id")
 
 
-class Brain:
+class Brain(Subjects):
     """One person's memory. Threads may share it, and any number of processes may open the same one.
 
     Wherever an id is asked for, its first characters will do.
@@ -163,7 +166,8 @@ class Brain:
         self.capture = Capture(self._desk)
         self.extraction = Extractor(self._desk, self._keeper)
         self.core = Core(self._desk)
-        self._loop = loop.Loop(self._desk, self._keeper, self.core, self.working, self._search)
+        self._attention = Attention(Reach(self._desk, self._keeper, self._search), self._roster.attending)
+        self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
 
     def remember(
@@ -360,7 +364,12 @@ class Brain:
         from cingulum.sleep.night import Night
 
         desk = self._current()
-        return Night(desk, self._keeper, gate.moment(desk.clock() if now is None else now, "now"), dry_run).run(force)
+        return Night(self._attention, gate.moment(desk.clock() if now is None else now, "now"), dry_run).run(force)
+
+    def beat(self) -> list[str]:
+        """Do the timed work that is due, such as routines. Gives what to tell a person who is there."""
+        self._current()
+        return self._attention.beat()
 
     def tone(self, text: str) -> reports.Tone:
         """The emotion that a message shows, and how strongly."""
@@ -448,9 +457,9 @@ class Brain:
         return undone
 
     def erase(self, *ids: str) -> reports.Erased:
-        """Remove memories, turns or sessions from every file of the brain. This cannot be undone."""
+        """Remove memories, turns, sessions, goals and the like from every file of the brain. This cannot be undone."""
         self._loop.sessions.erase_texts()
-        return erasing.erase(self._current(), ids, self.working, self.files.purge)
+        return erasing.erase(self._current(), ids, self.working, self._purge_files)
 
     def import_from(
         self,
@@ -459,24 +468,30 @@ class Brain:
         scope: str | None = None,
         dates: DateOrder | None = None,
         trust: bool = False,
+        extract: bool = False,
         progress: Progress | None = None,
     ) -> reports.Imported:
         """Read a file, folder or zip of conversations or notes. Running it again adds only what is new.
 
         `scope` overrides each conversation's project. `trust` keeps the verified marks of an exported brain.
+        `extract` then has a language model draw memories from its conversations, as far as the daily cap allows.
         """
         from cingulum.importers.run import Importer
         from cingulum.importers.sources import scan
 
-        sources = scan(
-            gate.path(path, "the import"), dates=None if dates is None else gate.choice(dates, DateOrder, "dates")
-        )
+        if extract:
+            self.extraction.require_model()
+        place, order = gate.path(path, "the import"), None if dates is None else gate.choice(dates, DateOrder, "dates")
+        sources = scan(place, dates=order)
         desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust)
         with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = health.catch_up(self._desk, progress)
         importer.finish()
         report.hints += language.hints(desk.index.read(0, embed=False), desk.embedder)
+        if extract:
+            self.extraction.request_imported(scan(place, dates=order))
+            report.extracted = self.extraction.run(progress=progress)
         return report
 
     def export(self, folder: Location) -> reports.Exported:
@@ -495,7 +510,7 @@ class Brain:
 
     def status(self) -> reports.Status:
         """What the brain holds, and whether it takes a write. It loads no model."""
-        return health.status(self._current(), self.files.problems(), self.parts())
+        return health.status(self._current(), [*self.files.problems(), *self.extraction.problems()], self.parts())
 
     def parts(self) -> list[reports.Part]:
         """Each faculty, step and signal, with its state, its cost and its counts."""
@@ -517,6 +532,15 @@ class Brain:
         """The desk, once edits to the files have been taken in."""
         self.files.refresh()
         return self._desk
+
+    def _reach(self) -> Reach:
+        self._current()
+        return self._attention.reach
+
+    def _purge_files(self, ids: Sequence[str]) -> list[str]:
+        left = self.files.purge(ids)
+        self._attention.erased(ids, self._roster.attending(off_too=True), left)
+        return left
 
     def _search(self, query: str, sight: Sight, limit: int, effort: Effort) -> records.Found:
         return self._recall(Request(query, sight, self._desk.clock(), limit, effort, shows=False))

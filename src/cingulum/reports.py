@@ -30,13 +30,17 @@ class Erased:
 
 @dataclass(slots=True, kw_only=True)
 class Imported:
-    """What an import added. `known` counts the records that the brain already had, or had erased."""
+    """What an import added. `known` counts the records that the brain already had, or had erased.
+
+    `entries` are goals, reminders and whatever else faculties kept, from a brain's export.
+    """
 
     files: int = 0
     unchanged_files: int = 0
     sessions: int = 0
     turns: int = 0
     memories: int = 0
+    entries: int = 0
     quarantined: int = 0
     known: int = 0
     redacted: int = 0
@@ -46,6 +50,7 @@ class Imported:
     operation: str | None = None
     degraded: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    extracted: "Extracted | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +165,9 @@ class Tone:
 class Slept:
     """What a night did, or in a dry run would do. `merged` maps each memory to the one that it went into.
 
+    A language model `judged` so many doubtful replacements, and `replaced` maps each that was retired to the newer.
     If `stopped` says why, nothing was changed. `left` names the work that waits for another night.
+    `faculties` holds what each of them did, in sentences.
     """
 
     at: datetime
@@ -168,11 +175,14 @@ class Slept:
     compared: int = 0
     expired: list[str] = field(default_factory=list)
     merged: dict[str, str] = field(default_factory=dict)
+    judged: int = 0
+    replaced: dict[str, str] = field(default_factory=dict)
     replayed: list[str] = field(default_factory=list)
     links_strengthened: int = 0
     links_pruned: int = 0
     logs_archived: list[str] = field(default_factory=list)
     logs_deleted: list[str] = field(default_factory=list)
+    faculties: dict[str, list[str]] = field(default_factory=dict)
     stopped: str = ""
     left: list[str] = field(default_factory=list)
     operation: str | None = None

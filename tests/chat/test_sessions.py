@@ -123,3 +123,13 @@ def test_after_a_clients_compaction_the_hook_brings_a_turn_back(brain):
 def test_without_a_model_the_error_says_how_to_set_one_up(brain):
     with pytest.raises(cingulum.ModelUnavailable, match="CINGULUM_MODEL"):
         cingulum.Chat(brain)
+
+
+def test_a_context_smaller_than_the_window_shrinks_it(talk, scripted):
+    too_long = Status(400, "the request exceeds the available context size")
+    scripted.otherwise = lambda request: too_long if len(request.text) > 9000 else "Yes."
+    brain, chat = talk(mode="chat")
+    brain.record("long", [Turn(("user", "assistant")[at % 2], f"Remark {at}. " * 20) for at in range(60)])
+    chat.switch("long")
+    assert "chat.window" in chat.send("Go on").notices[0]
+    assert not chat.send("And on").notices and "Remark 59" in scripted.requests[-1].text

@@ -13,8 +13,9 @@ from cingulum.chat.reply import Reply
 from cingulum.chat.scribe import Scribe
 from cingulum.chat.speaking import Speaking
 from cingulum.cognition.cues import past
-from cingulum.cognition.fence import fenced
+from cingulum.cognition.fence import CLOSE, fenced
 from cingulum.display import text
+from cingulum.models.language.chain import TooLong
 from cingulum.models.language.messages import Message
 from cingulum.recall.pack import tokens
 from cingulum.records import Evidence, Findings, Hit, Piece, Turn, Verdict, Window
@@ -59,9 +60,8 @@ class Answering:
                 speaking.keep(Turn("user", self.message))
             cited = self._look_further(seen, asks, history)
             exchange.fresh = prompt.fresh(now, history.last_spoke, self._notes(seen, cited), self._blocks(seen, cited))
-            before = [*history.messages, *exchange.messages]
             speaking.held = seen.verdict == "abstain"
-            last = speaking.speak(self.system, before)
+            last, before = self._spoken(history, exchange)
             last = replace(last, text=self._gated(last.text, before) if speaking.held else last.text)
             last, audit = self._audited(last, before)
             marked = self._marked(last.text, seen, cited)
@@ -74,6 +74,7 @@ class Answering:
                 speaking.keep(Turn("assistant", last.text, thinking=last.thinking))
             exchange.after = [*speaking.after, *([last] if last.text.strip() else [])]
             history.add(exchange, now)
+            history.evidence += speaking.evidence
         if not last.text.strip():
             speaking.notice("The model gave no reply.")
         return Reply(
@@ -91,8 +92,11 @@ class Answering:
     def _look(self, asks: bool, start: bool) -> Seen:
         history = self.history
         window = Window(history.first, min(MOST_SUMMARY, int(SUMMARY_SHARE * history.budget))) if history else None
-        searches = (asks or history is None) and not HARNESSES[self.speaking.mode].research
-        return self.looking.first(self.message, self.session, window, start=start, searches=searches)
+        needs_answer = asks or history is None
+        searches = (needs_answer or "?" in self.message) and not HARNESSES[self.speaking.mode].research
+        seen = self.looking.first(self.message, self.session, window, start=start, searches=searches)
+        # Wording does not show that "How old is Biscuit?" is for memory. A sure answer there does.
+        return seen if needs_answer or seen.verdict == "answer" else replace(seen, hits=[], verdict=None)
 
     def _look_further(self, seen: Seen, asks: bool, history: History) -> bool:
         """Act on the verdict, or do the mode's research. True if the answer is to cite what was found."""
@@ -133,9 +137,21 @@ class Answering:
         notices = [line for line in dict.fromkeys(seen.notices) if line not in told]
         return [*notices, _TOLD.get(seen.verdict, ""), manner, citing, prompt.VOICE_CHECK if is_deep else ""]
 
+    def _spoken(self, history: History, exchange: Exchange) -> tuple[Message, list[Message]]:
+        """A server does not say how much it can read until it is sent more."""
+        while True:
+            before = [*history.messages, *exchange.messages]
+            try:
+                return self.speaking.speak(self.system, before), before
+            except TooLong:
+                if not history.exchanges:
+                    raise
+                history.shrink()
+                self.speaking.notice("The model's context is smaller than chat.window, so older turns have left it.")
+
     def _gated(self, reply: str, before: Sequence[Message]) -> str:
         """After "abstain", a reply must say that it does not know, or rest on what the model was given."""
-        given = [self.system, *(each.text for each in before[:-1]), before[-1].text.removesuffix(self.message)]
+        given = [self.system, *(part for each in before for part in each.text.split(f"{CLOSE}\n\n"))]
         given += [result.output for each in (*before, *self.speaking.after) for result in each.results]
         if not (reply.strip() and (grounding.admits(reply) or grounding.rests_on(reply, self.message, given))):
             self.speaking.notice("The model's answer rested on nothing in memory.")
@@ -148,8 +164,8 @@ class Answering:
         """Only the strict mode waits for the audit, and it asks for one corrected reply."""
         speaking = self.speaking
         said = "\n".join([self.system, *(each.text for each in before if each.role == "user")])
-        earlier = [Evidence("earlier", result.output, result.ok) for each in before for result in each.results]
-        evidence = [Evidence("read the conversation", said), *earlier, *speaking.evidence]
+        evidence = [Evidence("read the conversation", said), *self.history.evidence] if self.history else []
+        evidence += speaking.evidence
         audit = self.scribe.audit(last.text, self.session, evidence)
         if not (self.brain.settings.audit.strict and wait([audit], STRICT_SECONDS).done and not audit.exception()):
             return last, audit

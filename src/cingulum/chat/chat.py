@@ -9,7 +9,7 @@ from typing import Self, cast
 from cingulum.brain import Brain
 from cingulum.chat import prompt, routing
 from cingulum.chat.answering import Answering
-from cingulum.chat.history import History
+from cingulum.chat.history import SMALLEST_WINDOW, History
 from cingulum.chat.looking import Looking
 from cingulum.chat.reply import Reply
 from cingulum.chat.scribe import BRIEF_SECONDS, SOURCE, Scribe
@@ -21,8 +21,6 @@ from cingulum.models.language.messages import Listener
 from cingulum.records import Mode, Piece, Session, Turn
 
 TITLE_CHARACTERS = 80
-# Below this, a message and what memory says of it would not fit.
-SMALLEST_WINDOW = 1000
 NO_MODEL = (
     "no language model is set up; name one with --model, CINGULUM_MODEL or model.chat in config.toml, "
     'such as "ollama:qwen3" or "anthropic:claude-sonnet-5-6"'

@@ -1,15 +1,19 @@
 """The window: what the model still sees of a conversation. Until it is paged it only grows, and stays cached."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from cingulum.models.language.messages import Message
 from cingulum.recall.pack import tokens
-from cingulum.records import StoredTurn
+from cingulum.records import Evidence, StoredTurn
 
 # Paging costs the cache, so it makes room for many turns at once.
 KEPT_SHARE = 0.5
+EVIDENCE_HELD = 200
+# Below this, a message and what memory says of it would not fit.
+SMALLEST_WINDOW = 1000
 
 
 def size(message: Message) -> int:
@@ -46,6 +50,7 @@ class History:
     def __init__(self, budget: int, turns: Iterable[StoredTurn] = ()) -> None:
         self.budget = budget
         self.exchanges: list[Exchange] = []
+        self.evidence: deque[Evidence] = deque(maxlen=EVIDENCE_HELD)
         self.first = self.next = self.depth = 0
         self.last_spoke: datetime | None = None
         for turn in turns:
@@ -62,8 +67,10 @@ class History:
         self.depth, self.last_spoke = self.depth + 1, at
 
     def make_room(self, coming: int) -> None:
-        if sum(map(size, self.messages)) + coming <= self.budget:
-            return
+        if sum(map(size, self.messages)) + coming > self.budget:
+            self._page(coming)
+
+    def _page(self, coming: int) -> None:
         # The notes are a turn's own, and the brain offers again whatever still matters.
         for each in self.exchanges:
             each.fresh = ""
@@ -73,6 +80,11 @@ class History:
             if held + coming <= KEPT_SHARE * self.budget:
                 break
         self.first = self.exchanges[0].position if self.exchanges else self.next
+
+    def shrink(self) -> None:
+        """To less than it holds now, for good."""
+        self.budget = max(SMALLEST_WINDOW, sum(map(size, self.messages)) * 3 // 4)
+        self._page(0)
 
     def _take_up(self, turn: StoredTurn) -> None:
         """Only what was said: an old tool call would need its tool, and its result is on the shelf."""

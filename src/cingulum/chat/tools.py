@@ -17,6 +17,7 @@ from cingulum.errors import Error, InvalidInput
 from cingulum.models.language.messages import ToolSpec
 from cingulum.recall.pack import CHARACTERS_A_TOKEN
 from cingulum.records import Hit, ToolCall, ToolResult
+from cingulum.toolbox import extras
 from cingulum.toolbox.memory import DECLINED, MemoryTools
 from cingulum.toolbox.pages import PAGE_CHARACTERS
 
@@ -81,7 +82,14 @@ class Tools:
         page = min(PAGE_CHARACTERS, int(brain.settings.chat.window * RESULT_SHARE * CHARACTERS_A_TOKEN * 0.8))
         self._memory = memory = MemoryTools(brain, session, self.shown.extend, page)
         self._tools: dict[str, Tool] = {}
-        for tool in map(Tool, [self._behind(memory.remember), memory.recall, memory.read, self.forget, *own]):
+        built_in = [
+            self._behind(memory.remember),
+            memory.recall,
+            memory.read,
+            self.forget,
+            *extras.tools(brain, session),
+        ]
+        for tool in map(Tool, [*built_in, *own]):
             if self._tools.setdefault(tool.spec.name, tool) is not tool:
                 raise InvalidInput(f"there is a tool named {tool.spec.name} already")
 

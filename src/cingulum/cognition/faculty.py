@@ -57,7 +57,8 @@ class Arrival(NamedTuple):
 class Bid(NamedTuple):
     """A line that asks for a place in the prompt. `fuller` takes its place if there is room to spare.
 
-    Three voices weigh it from 0 to 1: what could help, what could go wrong, and what has changed.
+    Three voices weigh it from 0 to 1: what could help, what could go wrong, and what has changed. `by` names the
+    faculty that made it.
     """
 
     key: str
@@ -68,6 +69,7 @@ class Bid(NamedTuple):
     heading: str = ""
     fuller: str = ""
     hit: Hit | None = None
+    by: str = ""
 
 
 class Past(NamedTuple):

@@ -1,8 +1,10 @@
 """Every part that can be switched off, and how each has been doing."""
 
 from collections.abc import Collection, Sequence
+from importlib import import_module
 from typing import Literal
 
+from cingulum.attention.protocol import Attending
 from cingulum.cognition.faculty import Faculty
 from cingulum.errors import InvalidInput
 from cingulum.faculties.affect import Affect
@@ -19,6 +21,16 @@ from cingulum.recall.weights import Weights
 from cingulum.reports import Part
 from cingulum.store.churn import Churn
 
+NAMES = (
+    *("metacognition", "drives", "goals", "affect", "workspace", "user_model", "intentions", "effort", "curiosity"),
+    *("world_model", "replay", "skills", "narrative", "paging", "bias_audit", "analogy", "perception", "insight"),
+    *("creativity", "control", "write_guard"),
+)
+# The modules in `mind` of those that keep records of their own. `mood` is that part of `affect`.
+ATTENDING = (
+    *("intentions", "goals", "skills", "user_model", "world_model", "mood", "curiosity", "insight", "analogy"),
+    *("creativity", "perception", "replay", "drives"),
+)
 STEPS = ("episodes", "keep", "audit", "usefulness", "outcome")
 # With fewer runs than this, never and always can be chance.
 ENOUGH_RUNS = 50
@@ -38,7 +50,7 @@ class Roster:
             Control(),
         ]
         self._sorts: dict[str, Literal["faculty", "signal", "step"]] = {
-            **dict.fromkeys((each.name for each in every), "faculty"),
+            **dict.fromkeys(NAMES, "faculty"),
             **dict.fromkeys(STEPS, "step"),
             **dict.fromkeys(SIGNALS, "signal"),
         }
@@ -46,6 +58,10 @@ class Roster:
             raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._sorts)}")
         self._off = off
         self.faculties: Sequence[Faculty] = [each for each in every if each.name not in off]
+
+    def attending(self, *, off_too: bool = False) -> list[type[Attending]]:
+        every = [import_module(f"cingulum.mind.{name}").FACULTY for name in ATTENDING]
+        return [each for each in every if off_too or each.name not in self._off]
 
     def parts(self, churn: Churn) -> list[Part]:
         parts = []

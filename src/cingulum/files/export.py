@@ -1,7 +1,7 @@
 """Writes a brain's contents as a folder that people can read and `import` takes back."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -11,11 +11,11 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import listing, markdown, wikilinks
 from cingulum.records import Session, StoredTurn
 from cingulum.reports import Exported
-from cingulum.store import catalogue, links, memories, mirror, shelf
+from cingulum.store import catalogue, entries, links, memories, mirror, shelf
 from cingulum.store.rows import to_memory
 from cingulum.store.store import Store
 
-# The field that marks each line of shelf.jsonl as a "project", a "session" or a "turn".
+# The field that marks each line of shelf.jsonl as a "project", a "session", a "turn" or a faculty's "entry".
 SHELF_MARK = "cingulum"
 
 
@@ -27,7 +27,7 @@ def write_export(folder: Path, store: Store) -> Exported:
             raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
         (folder / "memories").mkdir(parents=True)
         written = _write_memories(folder / "memories", store)
-        return Exported(written, _write_shelf(folder / "shelf.jsonl", talks, catalogue.known_aliases(store)))
+        return Exported(written, _write_shelf(folder / "shelf.jsonl", talks, store))
     except OSError as error:
         raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
 
@@ -50,16 +50,20 @@ def _write_memories(folder: Path, store: Store) -> int:
     return written
 
 
-def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]], projects: Mapping[str, str]) -> int:
+def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]], store: Store) -> int:
     written = 0
     with _create(path) as file:
-        for alias, scope in projects.items():
+        for alias, scope in catalogue.known_aliases(store).items():
             file.write(json.dumps({SHELF_MARK: "project", "id": alias, "scope": scope}) + "\n")
         for session, turns in shelf:
             file.write(_line("session", session))
             for turn in turns:
                 file.write(_line("turn", turn))
                 written += 1
+        for row in entries.every(store):
+            fields = {**row._asdict(), "at": row.at.isoformat(), "data": json.loads(row.data)}
+            del fields["owner"]
+            file.write(json.dumps({SHELF_MARK: "entry", **fields}, ensure_ascii=False) + "\n")
     return written
 
 

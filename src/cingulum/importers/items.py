@@ -1,7 +1,9 @@
 """What a reader of an outside format yields."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from cingulum.records import About, Kind, Link, Memory, Problem, State, Turn
 
@@ -69,5 +71,20 @@ class Links:
     links: tuple[Link, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """From Cingulum's own export: something that a faculty kept, such as a goal."""
+
+    id: str
+    kind: str
+    key: str
+    scope: str
+    state: str
+    at: datetime
+    sources: tuple[str, ...]
+    data: Mapping[str, Any]
+    line: int | None = None
+
+
 # A Memory is one of Cingulum's own, from an export, with its id and dates.
-Item = Alias | Conversation | Said | Note | Memory | Links | Problem
+Item = Alias | Conversation | Said | Note | Memory | Links | Kept | Problem

@@ -7,14 +7,15 @@ from itertools import groupby
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
 from cingulum.files.arrivals import cleaned
-from cingulum.importers.items import Alias, Conversation, Item, Links, Note, Place, Said
+from cingulum.importers.items import Alias, Conversation, Item, Kept, Links, Note, Place, Said
 from cingulum.importers.sources import Source
-from cingulum.intake import gate, linking, projects, remember, stale
+from cingulum.intake import gate, ledger, linking, projects, remember, stale
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
+from cingulum.intake.ledger import APPROVED
 from cingulum.records import MAX_TITLE_CHARACTERS, Link, Memory, Problem, Progress
 from cingulum.reports import Imported
-from cingulum.store import catalogue, due, memories, shelf
+from cingulum.store import catalogue, due, entries, memories, shelf
 from cingulum.store.rows import batches, digest
 from cingulum.store.write import Write
 
@@ -96,6 +97,8 @@ class Importer:
                 self._take_title(item)
             elif isinstance(item, Said):
                 self._take_turn(item)
+            elif isinstance(item, Kept):
+                self._take_entry(item)
             elif isinstance(item, Links):
                 self._links[item.source] = item.links
             else:
@@ -113,6 +116,17 @@ class Importer:
         with self._store.write(self._operation, self._clock()) as write:
             if self._scope is None and alias not in catalogue.known_aliases(write):
                 catalogue.add_aliases(write, [alias], scope)
+
+    def _take_entry(self, item: Kept) -> None:
+        """What a person approved in another brain is not approved in this one, unless they trust the export."""
+        data = {name: value for name, value in item.data.items() if self._trust or not name.startswith(APPROVED)}
+        scope = self._scope_of(Place(scope=item.scope)) or scopes.GLOBAL
+        values = ledger.row_values(item.key, scope, item.state, item.at, item.sources, data)
+        with self._desk.writing(self._operation, bulk=True) as write:
+            added = entries.admit_imported(write, gate.name(item.kind, "a kind"), gate.name(item.id, "an id"), values)
+        self._report.entries += added
+        self._report.operation = self._report.operation or write.operation_id
+        self._count(added, scope, 0)
 
     def _take_title(self, conversation: Conversation) -> None:
         if conversation.title:

@@ -16,8 +16,8 @@ def erase(
     """`purge_files` removes the files of the erased ids, and names those that it could not."""
     if not ids:
         raise InvalidInput("name what to erase")
-    targets = [desk.named(id, "memory", "turn", "session") for id in ids]
-    kept = [row for what, row in targets if what == "memory"]
+    targets = [desk.named(id, "memory", "turn", "session", "entry") for id in ids]
+    kept = in_record.memories_of(desk.store, targets)
     texts = {version.memory.title for row in kept for version in memories.history(desk.store, row.id)}
     texts |= {row.text for what, row in targets if what == "turn" and row.text}
     with desk.store.write(desk.operation("erase", deliberate=False), desk.clock()) as write:
@@ -31,4 +31,7 @@ def erase(
     desk.index.catch_up(embed=False)
     out_of_reach += [f"{path}, which could not be deleted" for path in desk.index.leftovers()]
     quoting = {id for row in kept for id in in_record.quoting(desk.store, row.title)}
+    quoting.update(
+        in_record.shelved(desk.store, [id for what, row in targets if what == "memory" for id in row.sources])
+    )
     return Erased(ids=erased, quoted_by=sorted(quoting), out_of_reach=out_of_reach)

@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field
 
 from cingulum.brain import Brain
 from cingulum.errors import Error
+from cingulum.toolbox import extras
 from cingulum.toolbox.guidance import GUIDANCE
 from cingulum.toolbox.memory import DECLINED, MemoryTools
 
@@ -83,6 +84,7 @@ def build(brain: Brain) -> MCPServer:
         (memory.read, _READS),
         (forget, _HIDES),
         (memory.status, _READS),
+        *((each, _COUNTS) for each in extras.tools(brain, session)),
     ]
     for tool, hints in tools:
         server.add_tool(_told_to_the_model(tool), annotations=hints, structured_output=False)

@@ -52,20 +52,20 @@ class OnnxEmbedder:
 
 
 class Remembering:
-    """Keeps the last vector of a single passage: the gate embeds a title, and the index then asks for the same."""
+    """Keeps the last vector of a single passage, and of a query: the index and the faculties ask for the same again."""
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._last: dict[str, NDArray[np.float32]] = {}
+        self._last: dict[bool, dict[str, NDArray[np.float32]]] = {True: {}, False: {}}
 
     @property
     def name(self) -> str:
         return self._embedder.name
 
     def embed(self, texts: Sequence[str], *, query: bool = False) -> NDArray[np.float32]:
-        if not query and texts and (first := self._last.get(texts[0])) is not None:
-            return np.concatenate([first, self._embedder.embed(texts[1:])]) if texts[1:] else first
+        if texts and (first := self._last[query].get(texts[0])) is not None:
+            return np.concatenate([first, self._embedder.embed(texts[1:], query=query)]) if texts[1:] else first
         vectors = np.asarray(self._embedder.embed(texts, query=query), np.float32)
-        if not query and len(texts) == 1:
-            self._last = {texts[0]: vectors}
+        if len(texts) == 1:
+            self._last[query] = {texts[0]: vectors}
         return vectors

@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Row
 
+from cingulum.attention.attention import Attention
 from cingulum.cognition import association, scopes
 from cingulum.cognition.strength import lapsed_before
 from cingulum.errors import InvalidInput
 from cingulum.index.arrays import Busy, locked
-from cingulum.intake.desk import Desk
-from cingulum.intake.keeper import Keeper
 from cingulum.records import EXPIRED
 from cingulum.reports import Slept
 from cingulum.sleep import logs, paraphrases, replay
+from cingulum.sleep.doubts import Doubts
 from cingulum.store import due, links, memories
 from cingulum.store.rows import batches
 from cingulum.store.write import Write
@@ -28,15 +28,18 @@ BATCH = 50
 PAUSE_SECONDS = 0.01
 # The shares of the night's time by which comparing, and judging merges, must end.
 COMPARING, JUDGING = 0.3, 0.65
+# However long those took, the faculties get this share.
+FACULTIES_SHARE = 0.2
 # In a small brain, a few changes are a large share.
 ALWAYS_ALLOWED = 10
 SIGHTINGS_KEPT = timedelta(days=30)
 
 
 class Night:
-    def __init__(self, desk: Desk, keeper: Keeper, now: datetime, dry_run: bool) -> None:
-        self._desk = desk
-        self._keeper = keeper
+    def __init__(self, attention: Attention, now: datetime, dry_run: bool) -> None:
+        self._attention = attention
+        self._desk = desk = attention.reach.desk
+        self._keeper = attention.reach.keeper
         self._store = desk.store.seen_from(scopes.EVERY)
         self._settings = desk.settings.sleep
         self._now = now
@@ -68,7 +71,8 @@ class Night:
         )
         report.left += plan.left
         shrink, size = len(lapsed) + len(plan.merges), due.current_count(self._store)
-        if not force and shrink > max(ALWAYS_ALLOWED, self._settings.max_shrink * size):
+        allowed = max(ALWAYS_ALLOWED, self._settings.max_shrink * size)
+        if not force and shrink > allowed:
             report.stopped = (
                 f"it would expire {len(lapsed):,} and merge {len(plan.merges):,} of {size:,} memories, "
                 f"which is more than sleep.max_shrink ({self._settings.max_shrink:.0%})"
@@ -77,6 +81,12 @@ class Night:
             self._foresee(lapsed, plan)
         elif not report.stopped:
             self._carry_out(lapsed, plan)
+            if self._desk.models.background:
+                doubts = Doubts(self._desk, self._keeper.entailer, self._operation, self._now)
+                doubts.judge(report, self._left(1), max(0, int(allowed) - shrink))
+        if not report.stopped:
+            seconds = max(self._left(1), FACULTIES_SHARE * self._settings.seconds)
+            report.faculties = self._attention.sleep(self._operation, self._now, report.dry_run, seconds, report.left)
         report.operation = self._operation.id if self._store.has_operation(self._operation.id) else None
 
     def _foresee(self, lapsed: Sequence[Row[Any]], plan: paraphrases.Plan) -> None:

@@ -125,6 +125,11 @@ class Churn:
                 for measure in compress(_TALLIED, (True, *outcome)):
                     self._add(measure, part)
 
+    def count_mattered(self, part: str) -> None:
+        """For a run that has been counted already."""
+        with self._buffers():
+            self._add("mattered", part)
+
     def spent(self, seconds: Mapping[str, float]) -> None:
         with self._buffers():
             for part, some in seconds.items():

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import exists, or_
 
 from cingulum.records import MERGED
-from cingulum.store import echoes, shelf
+from cingulum.store import echoes, entries, shelf
 from cingulum.store.lookup import Named
 from cingulum.store.rows import batches, digest, fingerprint, to_turn
 from cingulum.store.schema import (
@@ -15,6 +15,7 @@ from cingulum.store.schema import (
     memories,
     mentions,
     operations,
+    readings,
     sessions,
     tombstones,
     turns,
@@ -49,17 +50,42 @@ def quoting(store: Store, title: str) -> list[str]:
     return [turn.id for turn in found if _quotes(f"{turn.text}\n{turn.details}", title)]
 
 
+def memories_of(source: Store | Write, targets: Sequence[Named]) -> list[Any]:
+    """The memories that go with these: themselves, what was merged into them, and what was drawn from any."""
+    gone = {row.id for what, row in targets if what != "session"}
+    for session in (row.id for what, row in targets if what == "session"):
+        gone.update(row.id for row in source.rows(source.select(turns, turns.c.id).where(turns.c.session == session)))
+    query = source.select(memories, *memories.c["id", "sources", "replaced_by", "reason"])
+    parents = {
+        row.id: {*row.sources, *([row.replaced_by] if row.reason == MERGED else [])}
+        for row in source.rows(query.where(or_(memories.c.sources != (), memories.c.reason == MERGED)))
+    }
+    ids = list(dict.fromkeys(row.id for what, row in targets if what == "memory"))
+    while more := [id for id, its in parents.items() if id not in gone and its & gone]:
+        ids += more
+        gone.update(more)
+    found = (source.rows(source.select(memories).where(memories.c.id.in_(some))) for some in batches(ids))
+    rows = {row.id: row for some in found for row in some}
+    return [rows[id] for id in ids if id in rows]
+
+
+def shelved(source: Store | Write, ids: Sequence[str], *, forgotten: bool = True) -> list[str]:
+    """Which of these are turns on the shelf."""
+    query = source.select(turns, turns.c.id).where(*([] if forgotten else [turns.c.state != "forgotten"]))
+    return [row.id for some in batches(ids) for row in source.rows(query.where(turns.c.id.in_(some)))]
+
+
 def erase(write: Write, targets: Sequence[Named]) -> list[str]:
     ids: list[str] = []
     digests: set[str] = set()
-    kept = [row for what, row in targets if what == "memory"]
-    for row in kept:  # It grows: what was merged into a memory says the same.
-        merged = memories.c.replaced_by == row.id, memories.c.reason == MERGED
-        kept += write.rows(write.select(memories).where(*merged))
+    kept = memories_of(write, targets)
+    for row in kept:
         ids += _erase_memory(write, row, digests)
     for what, row in targets:
-        if what != "memory":
+        if what in ("turn", "session"):
             ids += _erase_turns(write, turns.c["id" if what == "turn" else "session"] == row.id, digests)
+    gone = {*ids, *(row.session if what == "turn" else row.id for what, row in targets)}
+    ids += _erase_entries(write, gone, [row.title for row in kept], digests)
     write.insert(tombstones, [{"digest": each, "at": write.now} for each in digests - write.buried(list(digests))])
     for some in batches(write.changed):
         write.run(write.delete(undo_records).where(undo_records.c.ordinal.in_(some)))
@@ -73,6 +99,22 @@ def erase(write: Write, targets: Sequence[Named]) -> list[str]:
     write.run(write.update(operations).where(operations.c.deliberate, *empty).values(deliberate=False))
     write.next("erasure")
     return ids
+
+
+def _erase_entries(write: Write, gone: set[str], titles: Sequence[str], digests: set[str]) -> list[str]:
+    """Those named, drawn from what is gone, or quoting an erased memory, and what is drawn from those."""
+    rows, erased = list(entries.every(write)), list[str]()
+    gone = set(map(entries.source_name, gone)) | {
+        row.id for row in rows if any(_quotes(row.data, title) for title in titles)
+    }
+    while doomed := [row for row in rows if row.id not in erased and not gone.isdisjoint([row.id, *row.sources])]:
+        for row in doomed:
+            entries.erase(write, row)
+            erased.append(row.id)
+        gone.update(erased)
+    digests.update(map(entries.entry_digest, erased))
+    entries.erase_ways_back(write)
+    return erased
 
 
 def _erase_memory(write: Write, row: Any, digests: set[str]) -> list[str]:
@@ -119,4 +161,5 @@ def _erase_turns(write: Write, chosen: Any, digests: set[str]) -> list[str]:
             write.run(write.update(sessions).where(sessions.c.id == session).values(title=""))
         else:
             write.run(write.delete(sessions).where(sessions.c.id == session))
+            write.run(write.delete(readings).where(readings.c.session == session))
     return [row.id for row in rows]

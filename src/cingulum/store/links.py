@@ -99,7 +99,9 @@ def _between_current(store: Store, *conditions: Any) -> Any:
 def disputes(store: Store, limit: int) -> list[Edge]:
     """Contradictions first, then possible replacements, between memories that both still stand."""
     query = _between_current(store, links.c.type.in_(("contradicts", "replaces")))
-    return list(map(Edge._make, store.rows(query.order_by(links.c.type, links.c.at.desc()).limit(limit))))
+    return list(
+        map(Edge._make, store.rows(query.order_by(links.c.type, links.c.weight.desc(), links.c.at.desc()).limit(limit)))
+    )
 
 
 def unchecked(store: Store, least_weight: float, limit: int) -> list[Edge]:

@@ -5,12 +5,18 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Table
 
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.store.schema import memories, operations, sessions, turns
+from cingulum.store.schema import entries, memories, operations, sessions, turns
 from cingulum.store.store import Store
 
-What = Literal["memory", "turn", "session", "operation"]
+What = Literal["memory", "turn", "session", "operation", "entry"]
 
-_TABLES: dict[What, Table] = {"memory": memories, "turn": turns, "session": sessions, "operation": operations}
+_TABLES: dict[What, Table] = {
+    "memory": memories,
+    "turn": turns,
+    "session": sessions,
+    "operation": operations,
+    "entry": entries,
+}
 # Shorter than this, a slip of the hand would too often name something.
 SHORTEST_PREFIX = 6
 

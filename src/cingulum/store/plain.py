@@ -18,7 +18,7 @@ def put(
 ) -> bool:
     """Set some columns of a row, adding it if need be, or with None delete it. False if it was so already.
 
-    `ordinal` is the item that shows the change, for the feed. The values must hold no text that anyone wrote.
+    `ordinal` is the item that shows the change, for the feed. Only an entry's values may hold text that someone wrote.
     """
     before = _read(write, table, key, values)
     if _packed(before) == _packed(values):

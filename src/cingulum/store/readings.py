@@ -4,15 +4,20 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Row, func, or_
+from sqlalchemy import Row, and_, func, or_
 
-from cingulum.store.schema import readings, turns
+from cingulum.records import MERGED, Memory
+from cingulum.store.erase import memory_digests
+from cingulum.store.rows import to_memory
+from cingulum.store.schema import memories, readings, tombstones, turns, versions
 from cingulum.store.store import Store
 from cingulum.store.write import Write
 
 HEAD = 0
 # Failures. The row that is given up on waits for a person.
-UNUSABLE, UNREACHED, GIVEN_UP = "unusable", "unreached", "given up"
+UNUSABLE, UNREACHED, CAPPED, GIVEN_UP = "unusable", "unreached", "capped", "given up"
+# An old conversation may have many more after it, and each is compared with each proposal.
+MOST_DROPPED = 500
 
 _UNREAD = readings.c.position < readings.c.until
 
@@ -67,3 +72,18 @@ def replies_from(write: Write, session: str, position: int) -> int:
     spoken = query.where(turns.c.state != "forgotten", func.length(turns.c.text) > 0).order_by(turns.c.position)
     speakers = [row.speaker for row in write.rows(spoken) if row.speaker not in ("tool", "system")]
     return sum(one != "assistant" == other for one, other in pairwise(speakers))
+
+
+def dropped_since(store: Store, moment: datetime) -> list[Memory]:
+    """The memories that were forgotten, replaced or held back since then, which reading must not bring back."""
+    latest = [versions.c[name] == memories.c[name] for name in ("owner", "ordinal", "version")]
+    dropped = or_(memories.c.state != "current", memories.c.standing == "quarantined"), memories.c.reason != MERGED
+    query = store.select(memories).join(versions, and_(*latest)).where(*dropped, store.in_scope(memories))
+    query = query.where(versions.c.changed_at >= moment).order_by(versions.c.changed_at.desc())
+    return list(map(to_memory, store.rows(query.limit(MOST_DROPPED))))
+
+
+def was_erased(store: Store, memory: Memory, since: datetime) -> bool:
+    """Whether these words were. Only a digest of them is left, so other words for the same pass."""
+    named = tombstones.c.digest.in_(memory_digests(memory.id, None, memory.title, memory.body))
+    return bool(store.rows(store.select(tombstones).where(named, tombstones.c.at >= since)))

@@ -220,6 +220,19 @@ tombstones = _table("tombstones", _key("digest"), *_required(Instant, "at"))
 # What each faculty has learned, as JSON.
 faculty_states = _table("faculty_states", _key("faculty"), *_required(Text, "state"))
 
+# What faculties keep besides memories, such as goals and reminders. `data` is JSON, whose fields each `kind` defines.
+entries = _table(
+    "entries",
+    _key("id"),
+    *_required(Text, "kind", "key", "scope", "state", "data"),
+    *_required(Instant, "at"),
+    *_required(Ids, "sources"),
+    Index("entries_by_key", "owner", "kind", "key"),
+)
+
+# It changes with any entry of the kind, so that a reader knows when its copy is stale.
+entry_revisions = _table("entry_revisions", _key("kind"), *_required(Text, "revision"))
+
 aliases = _table("aliases", _key("alias"), *_required(Text, "scope"))
 
 # A "scope" or a "session" that is not to be captured.

@@ -1,5 +1,6 @@
 """Forget and undo: writes that hide or take back, and destroy nothing."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import Any
 
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.reports import Undone
-from cingulum.store import lookup, memories, plain, schema, shelf
+from cingulum.store import entries, lookup, memories, plain, schema, shelf
 from cingulum.store.rows import BATCH, to_memory
 from cingulum.store.schema import imported_files, operations, turns, undo_records, undo_rows
 from cingulum.store.store import Store
@@ -110,3 +111,6 @@ def _restore_rows(write: Write, records: list[Any], restored: list[str], skipped
         put_back = plain.put_back(write, record)
         if row := shown_by.get(record.ordinal):
             (restored if put_back else skipped).append(row.id)
+        elif record.table_name == schema.entries.name:
+            (restored if put_back else skipped).append(json.loads(record.key)["id"])
+            entries.revise(write, json.loads(record.after or record.before)["kind"])

@@ -6,25 +6,22 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import dropwhile
 
+from cingulum.attention.attention import Attention
 from cingulum.cognition import outcome
-from cingulum.cognition.actions import action_of
 from cingulum.cognition.faculty import Bid
 from cingulum.display.text import short
 from cingulum.errors import NotFound
 from cingulum.intake import feedback
 from cingulum.intake.capture import Capture
-from cingulum.intake.desk import Desk
-from cingulum.intake.keeper import Keeper
 from cingulum.intake.redaction import redact
 from cingulum.records import Evidence, Finding, Findings, SessionOutcome
-from cingulum.store import due, memories, shelf
+from cingulum.store import due, memories
 from cingulum.store.rows import digest
-from cingulum.turn import conflicts, keeping, packing, usefulness
+from cingulum.turn import conflicts, keeping, moments, packing, usefulness
 from cingulum.turn.audit import effect, examine, succeeded
-from cingulum.turn.leads import Search
+from cingulum.turn.second_look import SecondLook
 from cingulum.turn.session import Exchange, Session, Sessions
 
-SHELF_TURNS = 400
 REFLECTED = 2
 ASKING_CHARACTERS = 200
 COMMAND_CHARACTERS = 150
@@ -37,22 +34,26 @@ WORKED_ROUND = "was seen to work after a failure"
 
 
 class After:
-    def __init__(self, desk: Desk, keeper: Keeper, sessions: Sessions, search: Search) -> None:
-        self._desk = desk
-        self._keeper = keeper
+    def __init__(self, attention: Attention, sessions: Sessions) -> None:
+        self._attention = attention
+        self._desk = attention.reach.desk
+        self._keeper = attention.reach.keeper
         self._sessions = sessions
-        self._search = search
+        self._search = attention.reach.search
+        self._second_look = SecondLook(self._desk)
 
     def audit(self, reply: str, id: str, scope: str | None, evidence: Sequence[Evidence] | None) -> Findings:
         with self._sessions.changing(id, scope) as session:
             exchange, is_kept = self._sessions.exchange(id), Capture(self._desk).allows(id, session.scope)
             self._sessions.set_exchange(id, exchange._replace(hits=()))
-            evidence = self._from_the_shelf(id) if evidence is None else evidence
+            evidence = moments.shelved(self._desk, id) if evidence is None else evidence
             findings = self._findings(reply, evidence, exchange, session)
             self._reflect(session, findings, quoting=is_kept)
             session.asked = "?" in reply[-ASKING_CHARACTERS:]
             self._note_work(session, evidence, quoting=is_kept)
-        if used := self._learn(reply, exchange):
+            moment = moments.of(self._attention.reach, session, "".join(exchange.prompts[-1:]))
+            self._attention.reflect(reply, moments.new_steps(session, evidence), moment)
+        if used := self._learn(reply, exchange, may_send=is_kept):
             with self._sessions.changing(id, scope) as session:
                 session.used = list(dict.fromkeys([*session.used, *used]))
         return findings
@@ -70,14 +71,8 @@ class After:
                     acted = self._route(session)
                     self._desk.churn.ran(("outcome", session.outcome != "partial", acted))
                 session.used, session.workaround = [], ""
+                self._attention.conclude(session.outcome, moments.of(self._attention.reach, session))
             return session.outcome
-
-    def _from_the_shelf(self, id: str) -> list[Evidence]:
-        turns = shelf.last(self._desk.store, id, SHELF_TURNS)
-        actions = {call.id: action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if call.id}
-        unnamed = iter([action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if not call.id])
-        results = [result for turn in turns for result in turn.tool_results]
-        return [Evidence(actions.get(each.call) or next(unnamed, "a tool"), each.output, each.ok) for each in results]
 
     def _findings(self, reply: str, evidence: Sequence[Evidence], exchange: Exchange, session: Session) -> Findings:
         desk, started, found = self._desk, time.perf_counter(), list[Finding]()
@@ -140,7 +135,7 @@ class After:
         if quoting and not session.corrections and (pair := _worked_round(evidence)):
             session.workaround = redact(f"When `{pair[0]}` fails, `{pair[1]}` works").text
 
-    def _learn(self, reply: str, exchange: Exchange) -> list[str]:
+    def _learn(self, reply: str, exchange: Exchange, *, may_send: bool) -> list[str]:
         """Gives the memories that shaped the reply."""
         desk, hits = self._desk, [hit for hit in exchange.hits if hit.kind]
         if not (hits and reply.strip()) or "usefulness" in desk.settings.off:
@@ -154,11 +149,17 @@ class After:
             [hit.id for hit, call in zip(hits, calls, strict=True) if call == each] for each in ("used", "ignored")
         )
         desk.churn.ran(*(("usefulness", call != "unsure", call != "unsure") for call in calls))
-        for id in (*used, *ignored):
-            desk.churn.heeded("workspace", obeyed=id in used)
-        if used or ignored:
-            feedback.give(desk, {"helped": self._still_there(used), "ignored": self._still_there(ignored)})
+        self._grade(used, ignored)
+        if may_send:
+            unsure = [hit for hit, call in zip(hits, calls, strict=True) if call == "unsure"]
+            self._second_look.begin(exchange.prompts[-1], reply, unsure, self._grade)
         return used
+
+    def _grade(self, used: Sequence[str], ignored: Sequence[str]) -> None:
+        if used or ignored:
+            feedback.give(self._desk, {"helped": self._still_there(used), "ignored": self._still_there(ignored)})
+        for id in (*used, *ignored):
+            self._desk.churn.heeded("workspace", obeyed=id in used)
 
     def _still_there(self, ids: Sequence[str]) -> list[str]:
         return [id for id in ids if memories.visible(self._desk.store.seen_from("*"), id)]

@@ -1,11 +1,12 @@
 """The rules, decisions and scars that a reply or an action goes against."""
 
+from cingulum.attention.reach import Search
 from cingulum.cognition.cues import prose
 from cingulum.faculties.control import cue
 from cingulum.index.sight import Sight
 from cingulum.intake.desk import Desk
 from cingulum.records import Hit
-from cingulum.turn.leads import CANDIDATES, Search
+from cingulum.turn.leads import CANDIDATES
 
 MOST = 2
 

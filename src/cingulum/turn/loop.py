@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cingulum.attention.attention import Attention
 from cingulum.errors import InvalidInput
 from cingulum.files.core import Core
 from cingulum.intake import gate, remember
-from cingulum.intake.desk import Desk
-from cingulum.intake.keeper import Keeper
 from cingulum.intake.working import Working
 from cingulum.records import Context, Evidence, Findings, SessionOutcome, Window
 from cingulum.turn.session import Sessions
@@ -16,7 +15,6 @@ from cingulum.turn.session import Sessions
 if TYPE_CHECKING:
     from cingulum.turn.after import After
     from cingulum.turn.before import Before
-    from cingulum.turn.leads import Search
 
 
 def _named(session: str, scope: str | None) -> tuple[str, str | None]:
@@ -26,23 +24,21 @@ def _named(session: str, scope: str | None) -> tuple[str, str | None]:
 class Loop:
     """Its halves are imported when first used, since most commands need neither."""
 
-    def __init__(self, desk: Desk, keeper: Keeper, core: Core, working: Working, search: "Search") -> None:
-        self._parts = desk, keeper, core, working, search
-        self.sessions = Sessions(desk)
+    def __init__(self, attention: Attention, core: Core, working: Working) -> None:
+        self._parts = attention, core, working
+        self.sessions = Sessions(attention.reach.desk)
 
     @cached_property
     def _before(self) -> "Before":
         from cingulum.turn.before import Before
 
-        desk, keeper, core, working, search = self._parts
-        return Before(desk, keeper, core, working, self.sessions, search)
+        return Before(*self._parts, self.sessions)
 
     @cached_property
     def _after(self) -> "After":
         from cingulum.turn.after import After
 
-        desk, keeper, _, _, search = self._parts
-        return After(desk, keeper, self.sessions, search)
+        return After(self._parts[0], self.sessions)
 
     def perceive(self, message: str, session: str, scope: str | None, start: bool, window: Window | None) -> Context:
         if window is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from cingulum.attention.reach import Search
 from cingulum.cognition.faculty import Bid
 from cingulum.display import text
 from cingulum.index.sight import Sight
@@ -31,7 +32,7 @@ def summary(desk: Desk, session: Session, budget: int) -> str:
     return "\n".join([SUMMARY, *lines]) if lines else ""
 
 
-def bids(search: leads.Search, message: str, session: Session, degraded: list[str]) -> Iterator[Bid]:
+def bids(search: Search, message: str, session: Session, degraded: list[str]) -> Iterator[Bid]:
     serial, last = session.left
     found = search(message, Sight(session.scope, "turns", stretch=(serial, last)), leads.CANDIDATES, "fast")
     degraded += found.degraded

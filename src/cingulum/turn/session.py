@@ -59,6 +59,9 @@ class Session:
     worked: bool = False
     used: list[str] = field(default_factory=list)
     workaround: str = ""
+    # A digest of each step in the last evidence, and each attending faculty's scratch.
+    steps: list[str] = field(default_factory=list)
+    notes: dict[str, dict[str, Any]] = field(default_factory=dict)
     outcome: SessionOutcome | None = None
     # Whether the next session has been told that this one stored nothing.
     followed_up: bool = False

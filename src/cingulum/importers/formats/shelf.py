@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, get_args
 
 from cingulum.files.export import SHELF_MARK
-from cingulum.importers.items import Alias, Conversation, Item, Place, Said
+from cingulum.importers.items import Alias, Conversation, Item, Kept, Place, Said
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.reading import Format, Reading, Record
 from cingulum.importers.times import aware
@@ -21,7 +21,7 @@ class Shelf(Format):
 
     @staticmethod
     def recognises(value: Any) -> bool:
-        return as_dict(value).get(SHELF_MARK) in ("session", "turn", "project")
+        return as_dict(value).get(SHELF_MARK) in ("session", "turn", "project", "entry")
 
     def read(self, record: Record) -> Iterator[Item]:
         fields = require_dict(record.value)
@@ -30,6 +30,13 @@ class Shelf(Format):
             raise BadRecord("the record is not a session or a turn with an id")
         if fields[SHELF_MARK] == "project":
             yield Alias(name, first_text(fields, "scope"))
+            return
+        if fields[SHELF_MARK] == "entry":
+            kind, key, scope, its_state = (first_text(fields, each) for each in ("kind", "key", "scope", "state"))
+            sources = tuple(map(str, as_list(fields.get("sources"))))
+            yield Kept(
+                name, kind, key, scope, its_state, _time(fields), sources, require_dict(fields.get("data")), record.line
+            )
             return
         if fields[SHELF_MARK] == "session":
             self._conversation = Conversation(name, first_text(fields, "source"), first_text(fields, "title"), place)
@@ -41,16 +48,19 @@ class Shelf(Format):
         yield Said(replace(conversation, place=place), _turn(fields), record.line, name, fields["state"])
 
 
-def _turn(fields: Mapping[str, Any]) -> Turn:
+def _time(fields: Mapping[str, Any]) -> datetime:
     try:
-        at = aware(datetime.fromisoformat(first_text(fields, "at")))
+        return aware(datetime.fromisoformat(first_text(fields, "at")))
     except (ValueError, OverflowError):
-        raise BadRecord("the turn has no valid time") from None
+        raise BadRecord(f"the {fields[SHELF_MARK]} has no valid time") from None
+
+
+def _turn(fields: Mapping[str, Any]) -> Turn:
     calls, results = (map(as_dict, as_list(fields.get(name))) for name in ("tool_calls", "tool_results"))
     return Turn(
         speaker=first_text(fields, "speaker"),
         text=first_text(fields, "text"),
-        at=at,
+        at=_time(fields),
         thinking=first_text(fields, "thinking"),
         tool_calls=tuple(ToolCall(*(first_text(call, name) for name in ("name", "input", "id"))) for call in calls),
         tool_results=tuple(

@@ -26,6 +26,27 @@ def upgrade(op: Operations) -> None:
     )
     op.create_index("entities_by_identity", "entities", ["owner", "identity"], unique=False)
     op.create_table(
+        "entries",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("sources", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_index("entries_by_key", "entries", ["owner", "kind", "key"], unique=False)
+    op.create_table(
+        "entry_revisions",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "kind"),
+    )
+    op.create_table(
         "exclusions",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("what", sa.Text(), autoincrement=False, nullable=False),

@@ -1,0 +1,162 @@
+"""A faculty's own records: typed, redacted, and undone, exported and erased with the rest of the brain."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Generic, TypeVar
+
+from sqlalchemy import Row
+
+from cingulum.cognition import scopes
+from cingulum.errors import NotFound
+from cingulum.intake import gate
+from cingulum.intake.desk import Desk
+from cingulum.store import entries
+from cingulum.store.rows import new_id
+from cingulum.store.write import Operation, Write
+
+# A field whose name begins so holds a person's say-so, and an import that is not trusted drops it.
+APPROVED = "approved"
+_TIME = "$time"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A subclass adds fields with defaults: JSON values, datetimes, and tuples and dicts of those.
+
+    `key` is a name to find it by, and `at` its last change. It is erased with any of its `sources`, which are the ids
+    of the memories, turns, sessions or entries that its words came from.
+    """
+
+    KIND: ClassVar[str]
+    # Entries in these states are done with, and are read only when asked for.
+    CLOSED: ClassVar[tuple[str, ...]] = ()
+
+    id: str = ""
+    key: str = ""
+    scope: str = ""
+    state: str = ""
+    at: datetime = datetime.fromtimestamp(0, UTC)  # noqa: RUF009
+    sources: tuple[str, ...] = ()
+
+
+E = TypeVar("E", bound=Entry)
+_COLUMNS = frozenset(each.name for each in fields(Entry))
+
+
+def row_values(
+    key: str, scope: str, state: str, at: datetime, sources: Sequence[str], data: Mapping[str, Any]
+) -> dict[str, Any]:
+    cleaner = gate.Gate()
+
+    def stored(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {stored(name): stored(each) for name, each in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(stored, value))
+        if isinstance(value, datetime):
+            return {_TIME: value.isoformat()}
+        return cleaner.clean(value, "an entry") if isinstance(value, str) else value
+
+    packed = json.dumps(stored(data), ensure_ascii=False)
+    ids = tuple(dict.fromkeys(map(entries.source_name, sources)))
+    return {"key": stored(key), "scope": scope, "state": stored(state), "at": at, "sources": ids, "data": packed}
+
+
+def _read(value: Any) -> Any:
+    if isinstance(value, dict):
+        return (
+            datetime.fromisoformat(value[_TIME])
+            if _TIME in value
+            else {name: _read(each) for name, each in value.items()}
+        )
+    return tuple(map(_read, value)) if isinstance(value, list) else value
+
+
+class Page(Generic[E]):
+    """A ledger within one transaction, where what is read cannot change."""
+
+    def __init__(self, ledger: "Ledger[E]", write: Write, undoable: bool) -> None:
+        self.write = write
+        self._ledger = ledger
+        self._undoable = undoable
+
+    def find(self, **equal: str) -> list[E]:
+        """By any of `id`, `key`, `scope` and `state`."""
+        return list(map(self._ledger.of, entries.matching(self.write, self._ledger.type.KIND, **equal)))
+
+    def put(self, entry: E) -> E:
+        """Gives it as it is stored: redacted, with an id and the time."""
+        id = entry.id or new_id(entry.KIND[0])
+        data = {each.name: getattr(entry, each.name) for each in fields(entry) if each.name not in _COLUMNS}
+        values = row_values(entry.key, entry.scope, entry.state, self.write.now, entry.sources, data)
+        entries.put(self.write, entry.KIND, id, values, undoable=self._undoable)
+        return replace(entry, id=id, **_read(json.loads(values.pop("data"))), **values)
+
+    def drop(self, entry: E) -> None:
+        """For figures and scratch. What a person would miss is closed instead."""
+        entries.put(self.write, entry.KIND, entry.id, None, undoable=self._undoable)
+
+
+class Ledger(Generic[E]):
+    """`revision` tells when the entries of a kind last changed, in any process. `wrote` hears of each write."""
+
+    def __init__(self, desk: Desk, type: type[E], revision: Callable[[str], str], wrote: Callable[[], None]) -> None:
+        self.type = type
+        self._desk = desk
+        self._revision = revision
+        self._wrote = wrote
+        self._names = {each.name for each in fields(type)} - _COLUMNS
+        self._open: tuple[str, list[E]] = "", []
+
+    def open(self, scope: str) -> list[E]:
+        """Those that a scope sees and that are not closed, oldest change first. They are cached."""
+        held = self._open
+        if held[0] != (revision := self._revision(self.type.KIND)):
+            rows = entries.matching(self._desk.store, self.type.KIND, without=self.type.CLOSED)
+            held = self._open = revision, list(map(self.of, rows))
+        return _seen(held[1], scope)
+
+    def find(self, seen_from: str = scopes.EVERY, **equal: str) -> list[E]:
+        """In any state, by any of `id`, `key`, `scope` and `state`."""
+        return _seen(list(map(self.of, entries.matching(self._desk.store, self.type.KIND, **equal))), seen_from)
+
+    def get(self, id: str) -> E:
+        """By its id, or the first characters of it."""
+        try:
+            row = self._desk.named(id, "entry").row
+        except NotFound:
+            row = None
+        if row is None or row.kind != self.type.KIND:
+            raise NotFound(f"no {self.type.KIND} has the id {id!r}")
+        return self.of(row)
+
+    @contextmanager
+    def writing(self, operation: Operation | None = None, now: datetime | None = None) -> Iterator[Page[E]]:
+        """With no `operation`, it is the faculty's own bookkeeping, which is not undone."""
+        with self._desk.writing(operation or self._desk.operation(self.type.KIND, deliberate=False), now) as write:
+            yield Page(self, write, operation is not None)
+        self._wrote()
+
+    def put(self, entry: E, operation: Operation | None = None) -> E:
+        with self.writing(operation) as page:
+            return page.put(entry)
+
+    def change(self, id: str, changed: Callable[[E], E], operation: Operation | None = None) -> E:
+        """Read, change and write in one transaction."""
+        whole = self.get(id).id
+        with self.writing(operation) as page:
+            for entry in page.find(id=whole):
+                return entry if (new := changed(entry)) == entry else page.put(new)
+        raise NotFound(f"no {self.type.KIND} has the id {id!r}")
+
+    def of(self, row: Row[Any]) -> E:
+        data = {name: _read(value) for name, value in json.loads(row.data).items() if name in self._names}
+        return self.type(**{name: row._mapping[name] for name in _COLUMNS}, **data)
+
+
+def _seen(among: Sequence[E], scope: str) -> list[E]:
+    lineage = None if scope == scopes.EVERY else scopes.lineage(scope)
+    return [each for each in among if lineage is None or each.scope in lineage]

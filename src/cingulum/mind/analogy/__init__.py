@@ -1,0 +1,10 @@
+"""The analogy faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class AnalogyFaculty(Attending):
+    name = "analogy"
+
+
+FACULTY = AnalogyFaculty

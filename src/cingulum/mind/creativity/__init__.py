@@ -1,0 +1,10 @@
+"""The creativity faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class CreativityFaculty(Attending):
+    name = "creativity"
+
+
+FACULTY = CreativityFaculty

@@ -1,0 +1,10 @@
+"""The drives faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class DrivesFaculty(Attending):
+    name = "drives"
+
+
+FACULTY = DrivesFaculty

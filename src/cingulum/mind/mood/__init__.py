@@ -1,0 +1,10 @@
+"""The mood faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class MoodFaculty(Attending):
+    name = "affect"
+
+
+FACULTY = MoodFaculty

@@ -1,0 +1,10 @@
+"""The perception faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class PerceptionFaculty(Attending):
+    name = "perception"
+
+
+FACULTY = PerceptionFaculty

@@ -1,0 +1,10 @@
+"""The replay faculty."""
+
+from cingulum.attention.protocol import Attending
+
+
+class ReplayFaculty(Attending):
+    name = "replay"
+
+
+FACULTY = ReplayFaculty

@@ -1,0 +1,9 @@
+"""The tools beside those of memory, which MCP and chat both offer."""
+
+from collections.abc import Callable
+
+from cingulum.brain import Brain
+
+
+def tools(brain: Brain, session: Callable[[], str]) -> list[Callable[..., str]]:
+    return []
