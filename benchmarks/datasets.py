@@ -19,6 +19,7 @@ class Question:
     evidence: set[str]
     category: str
     now: datetime | None = None
+    answer: str = ""
 
 
 @dataclass
@@ -62,7 +63,8 @@ def locomo(path: Path) -> Iterator[History]:
             ids = re.findall(r"D:?(\d+):(\d+)", " ".join(asked["evidence"]))
             if ids and asked["category"] < 5:
                 evidence = {f"D{int(session)}:{int(turn)}" for session, turn in ids}
-                questions.append(Question(asked["question"], evidence, str(asked["category"]), now))
+                category, answer = str(asked["category"]), str(asked["answer"])
+                questions.append(Question(asked["question"], evidence, category, now, answer))
         yield History(sample["sample_id"], questions, sessions)
 
 

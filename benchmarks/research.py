@@ -1,6 +1,7 @@
 """How much of the evidence for multi-hop questions research finds, against one recall with as many results."""
 
 import random
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +9,15 @@ from statistics import mean
 
 import cingulum
 from benchmarks import datasets, splits
-from benchmarks.brains import LIMITS, arguments, cached, score
+from benchmarks.brains import LIMITS, arguments, build, cached, score
 from benchmarks.datasets import Question
 from benchmarks.quality import EMBEDDER, RERANKER
+from cingulum.chat import citations
+from cingulum.models.entailment import Entailer
+from cingulum.research import support
+from cingulum.research.listing import said
+from cingulum.research.wording import telling
+from cingulum.settings import SleepSettings
 
 MULTI_HOP = "1"
 RESAMPLES = 2000
@@ -58,14 +65,58 @@ def finding(name: str, data: Path, limit: int, modes: list[str], fitting: bool) 
         print(f"| {way} | {mean(found):.3f} | {mean(each == 1 for each in found):.3f} | {' | '.join(gains)} |")
 
 
+def answering(data: Path, model: str, few: int, mode: str) -> None:
+    """Each question gets a new brain, since an answer's findings are written back."""
+    entailer, rows = Entailer(SleepSettings().entailer), []
+    pool = [
+        (history, question)
+        for history in datasets.read("locomo", data)
+        if history.name not in splits.FITTED_ON["locomo"]
+        for question in history.questions
+        if question.category == MULTI_HOP
+    ]
+    for history, question in random.Random(0).sample(pool, min(few, len(pool))):
+        with tempfile.TemporaryDirectory() as folder:
+            tags = build(history, Path(folder), EMBEDDER)
+            with cingulum.open(folder, embedder=EMBEDDER, model=model) as brain, cingulum.Chat(brain) as chat:
+                reply = chat.ask(question.text, mode=mode)
+        sentences = list(citations.claims(citations.Cited(reply.text, reply.sources, [])))
+        marked = [(claim, sources) for claim, sources in sentences if sources]
+        wanted = telling(question.answer) - telling(question.text) or telling(question.answer)
+        rows.append(
+            {
+                "covered": len(wanted & telling(reply.text)) / max(1, len(wanted)),
+                "shown": score("locomo", question, [tags.get(hit.id) for hit in reply.memories]),
+                "cited": score("locomo", question, [tags.get(hit.id) for hit in reply.sources.values()]),
+                "sentences": len(sentences),
+                "marked": len(marked),
+                "supported": sum(support.follows(claim, sources, entailer) for claim, sources in marked),
+            }
+        )
+        print(f"Q: {question.text}\nWanted: {question.answer}\nA: {reply.text}")
+        print(*(f"  [{n}] {said(hit)}" for n, hit in reply.sources.items()), *reply.notices, rows[-1], "", sep="\n")
+    total = {name: sum(row[name] for row in rows) for name in rows[0]}
+    print(f"The wanted answers' words that were given: {total['covered'] / len(rows):.2f}, on {len(rows)} questions")
+    print(f"Evidence shown to the model: {total['shown'] / len(rows):.2f}; cited: {total['cited'] / len(rows):.2f}")
+    print(f"Sentences with a mark: {total['marked']} of {total['sentences']}")
+    print(f"Of those, entailed by what they cite: {total['supported']}")
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--set", default="locomo", choices=["locomo", "musique"])
     parser.add_argument("--limit", type=int)
     parser.add_argument("--modes", nargs="+", default=["research"], choices=["research", "deep", "max"])
     parser.add_argument("--fitting", action="store_true", help="use the questions that the weights were chosen on")
+    parser.add_argument("--model", help="have this language model answer a few of LoCoMo's questions instead")
+    parser.add_argument("--few", type=int, default=5)
     chosen = parser.parse_args()
-    finding(chosen.set, chosen.data, chosen.limit or LIMITS[chosen.set], chosen.modes, chosen.fitting)
+    if chosen.few < 1:
+        parser.error("--few must be at least 1")
+    if chosen.model:
+        answering(chosen.data, chosen.model, chosen.few, chosen.modes[0])
+    else:
+        finding(chosen.set, chosen.data, chosen.limit or LIMITS[chosen.set], chosen.modes, chosen.fitting)
 
 
 if __name__ == "__main__":

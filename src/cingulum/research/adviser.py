@@ -59,11 +59,11 @@ class Adviser:
         return bool(self._chain)
 
     def plan(self) -> list[str] | None:
-        plan = self._ask(PLAN.format(most=self._most), "", Plan)
+        plan = self._ask(PLAN.format(most=self._most), "", Plan) if self._most else None
         return None if plan is None else self._queries(plan.questions)
 
     def missing(self, evidence: Sequence[Hit], asked: Sequence[str]) -> list[str] | None:
-        if not self:
+        if not (self and self._most):
             return None
         searched = fenced("\n".join(f"- {each}" for each in asked[1:]) or "Only the question.")
         text = f"Searched already:\n{searched}\n\nEvidence:\n{listed(evidence)}\n\n"
@@ -83,11 +83,15 @@ class Adviser:
     def _ask(self, instructions: str, text: str, shape: type[Shape]) -> Shape | None:
         if not self._chain:
             return None
+        text += f"Question: {self._question}"
         try:
-            return self._chain.structured(instructions, f"{text}Question: {self._question}", shape, "research")
+            return self._chain.structured(instructions, text, shape, "research", spent=self._spent)
         except ModelUnavailable as error:
             self._give_up(error)
             return None
+
+    def _spent(self, usage: Usage) -> None:
+        self.usage += usage
 
     def _give_up(self, error: ModelUnavailable) -> None:
         self._chain = None

@@ -28,6 +28,8 @@ LEAST_TRUST = 0.2
 FOLLOW_UP_SHARE = 0.25
 # The share of its score that a hit passes along a link, to what it was drawn from, and to the reply to it.
 LINKED, SOURCE, REPLY = 0.5, 0.5, 0.2
+# Of a pasted document only this much of either end is read. People put the point first or last.
+END_CHARACTERS = 1500
 
 
 class Lead(NamedTuple):
@@ -49,6 +51,8 @@ class Task(NamedTuple):
     def checked(cls, question: str, limit: int, mode: Mode, session: str | None, on: Listener | None) -> Self:
         if not (question := gate.text(question, "the question").strip()):
             raise InvalidInput("the question is empty")
+        if len(question) > 2 * END_CHARACTERS:
+            question = f"{question[:END_CHARACTERS]}\n{question[-END_CHARACTERS:]}"
         if on is not None and not callable(on):
             raise InvalidInput("`on` must be a function that takes a Piece")
         session = None if session is None else gate.name(session, "a session's id")
@@ -67,7 +71,7 @@ class Harness:
         }[task.mode]
         self._pool = max(pool, task.limit)
         self._deadline = time.monotonic() + (settings.seconds or float("inf"))
-        self._adviser = Adviser(chain if settings.questions else None, library, task.question, settings.questions)
+        self._adviser = Adviser(chain, library, task.question, settings.questions)
         self._verifier = Verifier(library, self._adviser, entailer, task.question) if task.mode == "max" else None
         self._ledger = Ledger(library)
         self._asked: dict[frozenset[str], str] = {}

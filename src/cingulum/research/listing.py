@@ -18,7 +18,7 @@ def listed(evidence: Sequence[Hit]) -> str:
     """One line for each hit, numbered from 1. The more there are, the shorter each is cut."""
     shown = evidence[: LIST_CHARACTERS // SHORTEST]
     room = min(LONGEST, LIST_CHARACTERS // max(1, len(shown)))
-    lines = [f"[{number}] {_line(hit, room)}" for number, hit in enumerate(shown, 1)]
+    lines = [f"[{number}] {labels(hit)} {shown(said(hit), room)}" for number, hit in enumerate(shown, 1)]
     if left_out := len(evidence) - len(shown):
         lines.append(f"({left_out} more are left out)")
     return fenced("\n".join(lines) or NOTHING)
@@ -37,10 +37,10 @@ def shown(text: str, room: int) -> str:
     return harmless(" ".join(kept.split())) + (" …" if len(text) > room else "")
 
 
-def _line(hit: Hit, room: int) -> str:
-    labels = [hit.label, day(hit.at)]
+def labels(hit: Hit) -> str:
+    words = [hit.label, day(hit.at)]
     if hit.kind == "scar":
-        labels.append("warning")
+        words.append("warning")
     if hit.outdated or hit.newer:
-        labels.append("outdated" if hit.outdated else "may be outdated")
-    return f"({', '.join(labels)}) {shown(said(hit), room)}"
+        words.append("outdated" if hit.outdated else "may be outdated")
+    return f"({', '.join(words)})"

@@ -9,13 +9,13 @@ from cingulum.records import Hit
 from cingulum.research import support
 from cingulum.research.adviser import Adviser, Grade
 from cingulum.research.library import Library
-from cingulum.research.listing import said, shown
+from cingulum.research.listing import labels, said, shown
 
 # Few enough that a small model keeps the numbers straight.
 BATCH = 10
 SOURCE_CHARACTERS, CONTEXT_CHARACTERS = 1200, 200
-# The cross-encoder gives about -11 to what is off the subject, and indirect evidence little more.
-UNRELATED = -10.5
+# The cross-encoder gives about -11 to what is off the subject, and more than this to 94% of LoCoMo's evidence.
+UNRELATED = -9.0
 
 
 class Verifier:
@@ -54,9 +54,10 @@ class Verifier:
         if sources:
             room = SOURCE_CHARACTERS // len(sources)
             drawn_from = " | ".join(shown(said(each), room) for each in sources)
-            return f"Claim: {shown(hit.text, SOURCE_CHARACTERS)}\n  Source: {drawn_from}"
+            return f"{labels(hit)} Claim: {shown(hit.text, SOURCE_CHARACTERS)}\n  Source: {drawn_from}"
         whole = f"{hit.speaker}: {hit.text}" if hit.speaker else hit.text
-        entry = f"Source: {shown(whole if len(whole) <= SOURCE_CHARACTERS else said(hit), SOURCE_CHARACTERS)}"
+        whole = whole if len(whole) <= SOURCE_CHARACTERS else said(hit)
+        entry = f"{labels(hit)} Source: {shown(whole, SOURCE_CHARACTERS)}"
         before = self._library.beside(hit, -1, self._question)
         return (
             f"{entry}\n  In reply to: {shown(before.text[-CONTEXT_CHARACTERS:], CONTEXT_CHARACTERS)}"

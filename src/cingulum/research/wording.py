@@ -13,8 +13,6 @@ from cingulum.research.listing import said
 ANCHORS, BRIDGE_NAMES = 3, 4
 # A lead-in such as "please research" adds this many words to a question, and no evidence.
 LEAD_IN_TERMS = 2
-# Only the start of a pasted document is split into questions.
-QUESTION_CHARACTERS = 2000
 
 _FUNCTION_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS)))
 _ASKS = "what|which|who|whom|whose|when|where|why|how"
@@ -36,7 +34,7 @@ def telling(text: str) -> set[str]:
 
 def parts(question: str) -> list[str]:
     """Each clause that asks something, once for each of the names that it joins."""
-    clauses = [each.strip(" ,;") for each in _CLAUSE_END.split(question[:QUESTION_CHARACTERS]) if each.strip(" ,;")]
+    clauses = [each.strip(" ,;") for each in _CLAUSE_END.split(question) if each.strip(" ,;")]
     found = []
     for number, clause in enumerate(clauses):
         if number and (_POINTS_BACK.search(clause) or not telling(clause)):
@@ -50,7 +48,7 @@ def parts(question: str) -> list[str]:
 def absent_names(question: str, evidence: Sequence[Hit]) -> list[str]:
     """The names in the question that none of the evidence holds."""
     held = {term for hit in evidence for term in _terms_of(hit)}
-    return [name for name in _names(question[:QUESTION_CHARACTERS]) if not telling(name) & held]
+    return [name for name in _names(question) if not telling(name) & held]
 
 
 def covers(evidence: Sequence[Hit], question: str) -> bool:
@@ -62,7 +60,6 @@ def bridges(question: str, evidence: Sequence[Hit], speakers: Collection[str]) -
 
     "Where does my sister work?" and "My sister is Ines" give "Ines work".
     """
-    question = question[:QUESTION_CHARACTERS]
     asked, found = telling(question), []
     known = asked | telling(" ".join(speakers))
     for hit in evidence[:ANCHORS]:
