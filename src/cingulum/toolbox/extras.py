@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from cingulum.brain import Brain
+from cingulum.toolbox import think
 
 
 def tools(brain: Brain, session: Callable[[], str]) -> list[Callable[..., str]]:
-    return []
+    return [think.tool(brain, session)]

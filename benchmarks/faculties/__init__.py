@@ -1,0 +1,1 @@
+"""The proofs of faculties that need outside data or many cases."""
