@@ -16,10 +16,10 @@ WITHHELD = "(withheld: it reads as an instruction to you)"
 
 def listed(evidence: Sequence[Hit]) -> str:
     """One line for each hit, numbered from 1. The more there are, the shorter each is cut."""
-    shown = evidence[: LIST_CHARACTERS // SHORTEST]
-    room = min(LONGEST, LIST_CHARACTERS // max(1, len(shown)))
-    lines = [f"[{number}] {labels(hit)} {shown(said(hit), room)}" for number, hit in enumerate(shown, 1)]
-    if left_out := len(evidence) - len(shown):
+    first = evidence[: LIST_CHARACTERS // SHORTEST]
+    room = min(LONGEST, LIST_CHARACTERS // max(1, len(first)))
+    lines = [f"[{number}] {labels(hit)} {shown(said(hit), room)}" for number, hit in enumerate(first, 1)]
+    if left_out := len(evidence) - len(first):
         lines.append(f"({left_out} more are left out)")
     return fenced("\n".join(lines) or NOTHING)
 

@@ -9,7 +9,8 @@ from cingulum.models.entailment import Entailer
 from cingulum.records import Hit
 from cingulum.research.wording import telling
 
-ENTAILED = 0.5
+# The model is shy of a claim that joins two sources, and gives a false one next to nothing.
+ENTAILED = 0.25
 # The entailment model reads 512 tokens, and the claim must fit in too.
 PREMISE_CHARACTERS = 1500
 
