@@ -16,6 +16,7 @@ from cingulum.cli.common import (
     require_person,
     show,
 )
+from cingulum.display.tending import extracted
 from cingulum.display.text import plural, scope_name, short, turn
 from cingulum.errors import InvalidInput
 from cingulum.records import DateOrder, StoredTurn
@@ -41,7 +42,7 @@ def _summary(report: Imported) -> str:
         lines.append("A project's items are recalled inside its folder, or anywhere with --all-scopes.")
     if report.problem_count:
         lines.append(f"Could not read {plural(report.problem_count, 'record')}.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *([extracted(report.extracted)] if report.extracted else [])])
 
 
 @click.command("import")
@@ -49,21 +50,24 @@ def _summary(report: Imported) -> str:
 @click.option("--scope", help="Put it all here, not in each conversation's project.")
 @click.option("--dates", type=one_of(DateOrder), help="How to read 01/02/2025.")
 @click.option("--trust", is_flag=True, help="Keep the verified marks of an exported brain.")
+@click.option("--extract", is_flag=True, help="Have a language model draw memories from the conversations.")
 @brain_option
 @json_option
 def import_(
-    path: str, scope: str | None, dates: DateOrder | None, trust: bool, brain: str | None, as_json: bool
+    path: str, scope: str | None, dates: DateOrder | None, trust: bool, extract: bool, brain: str | None, as_json: bool
 ) -> None:
     """Import a file, folder or zip of conversations or notes. Run it again to resume, or to add what is new."""
     if trust:
         require_person("--trust verifies memories")
     with open_brain(brain) as opened, progress_bars() as progress:
-        report = opened.import_from(path, scope=scope, dates=dates, trust=trust, progress=progress)
+        report = opened.import_from(path, scope=scope, dates=dates, trust=trust, extract=extract, progress=progress)
     note(*report.problems, *report.degraded, *report.hints)
+    if report.extracted:
+        note(*report.extracted.failures, *report.extracted.degraded)
     failed = report.problem_count and not (report.turns or report.memories or report.known or report.unchanged_files)
     if as_json or not failed:
         show(report, _summary(report), as_json)
-    if failed:
+    if failed or (report.extracted and report.extracted.failures):
         raise click.exceptions.Exit(1)
 
 
@@ -83,7 +87,7 @@ def export(folder: str, brain: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("ids", nargs=-1, required=True)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-@click.option("--with-turns", is_flag=True, help="Also erase the turns that quote it.")
+@click.option("--with-turns", is_flag=True, help="Also erase the turns that quote it, or that it came from.")
 @brain_option
 @json_option
 def erase(ids: Sequence[str], yes: bool, with_turns: bool, brain: str | None, as_json: bool) -> None:

@@ -176,6 +176,7 @@ def memory(profile: Profile, history: Sequence[Version]) -> str:
         f"state    {_state(item)}",
         f"true     {true}",
         f"strength {profile.strength:.2f}, {fading}; helped {profile.helped}, ignored {profile.ignored}",
+        *([f"sources  {' '.join(map(short, item.sources))}"] if item.sources else []),
         *(["links", *(_link(link, item.id) for link in profile.links)] if profile.links else []),
         "history",
     ]

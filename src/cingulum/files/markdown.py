@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -21,6 +21,7 @@ _OPTIONAL = ("replaced_by", "reason", "session")
 _EXACT = ("exact_title", "exact_body")
 _NAMES = (*_CHOICES, "scope", *_TIMES, *_OPTIONAL, "pinned", "version")
 _ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
+_SOURCE = re.compile("[mt][a-z2-7]{19}")
 _ID_LINE = re.compile(rf"""^(?:{SPARE_ID}|id): *["']?({_ID.pattern})""", re.MULTILINE | re.ASCII)
 _HEADING = re.compile(r"#{1,6}\s+(\S.*)")
 _FENCED_CODE = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
@@ -45,8 +46,15 @@ class Sheet:
         id = self.fields.get(SPARE_ID) or self.fields.get("id")
         return id if isinstance(id, str) and _ID.fullmatch(id) else None
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """Notes often have `sources` of their own, such as addresses. Only a list of the brain's ids is the brain's."""
+        given = self.fields.get("sources")
+        is_ours = isinstance(given, list) and all(isinstance(each, str) and _SOURCE.fullmatch(each) for each in given)
+        return tuple(given or ()) if is_ours else ()
+
     def own_lines(self, id: str) -> str:
-        return front_matter.without(self.front, _names(self._id_key(id)))
+        return front_matter.without(self.front, _names(self._id_key(id), bool(self.sources)))
 
     def wording(self, name: str | None = None) -> tuple[str, str]:
         """The title and body. A note needs no heading, and is given its file's `name` to fall back on."""
@@ -71,12 +79,15 @@ class Sheet:
             if name not in self.values and name != "state":
                 raise InvalidInput(f"the memory's front matter has no `{name}`")
         title, body = self.wording()
-        return Memory(id=self.id, title=title, body=body, **{k: v for k, v in self.values.items() if k in _NAMES})
+        given = {name: value for name, value in self.values.items() if name in _NAMES}
+        return Memory(id=self.id, title=title, body=body, sources=self.sources, **given)
 
     def showing(self, memory: Memory, links: Iterable[tuple[str, str]]) -> str:
         """This file changed as little as possible to show a memory."""
         key = self._id_key(memory.id)
-        front = front_matter.update(self.front, _fields(memory, links, key), _names(key))
+        shows_sources = bool(self.sources) or "sources" not in self.fields
+        wanted = _fields(memory if shows_sources else replace(memory, sources=()), links, key)
+        front = front_matter.update(self.front, wanted, _names(key, shows_sources))
         wording = one_line(memory.title), _tidy(memory.body)
         as_written = (rest for rest in (self.rest, f"# {self.rest.lstrip()}") if _headed(rest) == wording)
         return f"---\n{front}---\n{next(as_written, None) or text_of(memory)}"
@@ -106,6 +117,7 @@ def one_line(text: str) -> str:
 def render(memory: Memory, links: Iterable[tuple[str, str]] = (), own_lines: str = "") -> str:
     """`links` are (type, text), and `own_lines` the user's front matter."""
     key = SPARE_ID if re.search("^id *:", own_lines, re.MULTILINE) else "id"
+    memory = replace(memory, sources=()) if re.search("^sources *:", own_lines, re.MULTILINE) else memory
     return f"---\n{front_matter.dump(_fields(memory, links, key))}{own_lines}---\n{text_of(memory)}"
 
 
@@ -149,14 +161,16 @@ def id_in(text: str) -> str | None:
     return ids[-1 if f"\n{SPARE_ID}:" in text.partition("\nid:")[2] else 0] if ids else None
 
 
-def _names(id_key: str) -> tuple[str, ...]:
-    return (id_key, *_NAMES, *_EXACT, *wikilinks.TYPES)
+def _names(id_key: str, with_sources: bool) -> tuple[str, ...]:
+    return (id_key, *_NAMES, *_EXACT, *wikilinks.TYPES, *["sources"] * with_sources)
 
 
 def _fields(memory: Memory, links: Iterable[tuple[str, str]], id_key: str) -> front_matter.Fields:
     fields: dict[str, Any] = {id_key: memory.id} | {name: getattr(memory, name) for name in (*_CHOICES, "scope")}
     fields |= {name: time.isoformat() for name in _TIMES if (time := getattr(memory, name))}
     fields |= {name: value for name in _OPTIONAL if (value := getattr(memory, name))}
+    if memory.sources:
+        fields["sources"] = list(memory.sources)
     if memory.pinned:
         fields["pinned"] = "true"
     fields["version"] = str(memory.version)

@@ -138,12 +138,14 @@ class Capturer:
         if recorder := self._recorders.get(session):
             # After a new prompt, what is awaited belongs to an exchange that is still going on.
             recorder.settle() if settles and recorder.is_at_rest else recorder.look()
+            self._brain.extraction.offer(session, ended=not recorder.bookmark.is_open)
 
     def _conclude(self, recorder: Recorder) -> None:
         recorder.settle()
         if recorder.bookmark.is_open and recorder.is_caught_up:
             with suppress(NotFound):  # No message of it was ever perceived.
                 self._brain.conclude(recorder.bookmark.session)
+            self._brain.extraction.offer(recorder.bookmark.session, ended=True)
             recorder.bookmark.is_open = False
             recorder.save()
 

@@ -86,6 +86,8 @@ def _parts(brain: Brain, chosen: settings.Settings) -> Iterator[Check]:
         yield Check("index", False, behind[0], "Run `cingulum reindex --missing`, or wait if an import is running.")
     else:
         yield Check("index", True, "It is up with the record.")
+    if held := brain.extraction.problems():
+        yield Check("extraction", False, " ".join(held), "Check the model, then run `cingulum extract --retry`.")
     if files:
         yield Check("files", False, " ".join(files), "Correct the files that are named, then run `cingulum files`.")
     else:

@@ -42,6 +42,8 @@ class Host:
         self._capturer = Capturer(self._brain, quarters)
         self._answers = Answers(self._brain, quarters, self._capturer)
         self._night: threading.Thread | None = None
+        self._extracting: threading.Thread | None = None
+        self._is_reading = False
         self._slept_at = at if isinstance(at := quarters.read(SLEPT).get("at"), float) else 0.0
         self._tended_at = time.monotonic()
         self._is_done = False
@@ -76,10 +78,13 @@ class Host:
             self._night = threading.Thread(target=self._sleep, name="cingulum-sleep", daemon=True)
             self._night.start()
             return False
-        self._is_done = idle >= self._idle_seconds
+        self._is_done = idle >= self._idle_seconds and not self._is_reading
         if not self._is_done and time.monotonic() - self._tended_at > TEND_SECONDS:
             self._tended_at = time.monotonic()
             self._capturer.tend(self._idle_seconds)
+            if self._brain.models.background and not (self._extracting and self._extracting.is_alive()):
+                self._extracting = threading.Thread(target=self._extract, name="cingulum-extract", daemon=True)
+                self._extracting.start()
         return self._is_done
 
     def is_stuck(self) -> bool:
@@ -88,8 +93,9 @@ class Host:
 
     def close(self) -> None:
         self._capturer.close(concluding=self._is_done)
-        if self._night:
-            self._night.join()
+        self._brain.models.close()  # A model may take minutes, and its work stays in the queue.
+        for thread in filter(None, (self._night, self._extracting)):
+            thread.join()
         self._brain.close()
 
     def _guarded(self, event: Event, answer: Callable[[Event], Fields]) -> Fields:
@@ -106,6 +112,19 @@ class Host:
 
     def _probe(self, _: Event) -> Fields:
         return {**probe.run(self._brain), "failure": self._failure or self._capturer.failure}
+
+    def _extract(self) -> None:
+        """The log gets no model's error, which may quote a conversation. `status` says what holds the queue up."""
+        try:
+            self._is_reading = self._brain.extraction.is_due()
+            if self._is_reading and self._brain.extraction.run().failures:
+                log.warning(" ".join(self._brain.extraction.problems()) or "Extraction failed.")
+        except Exception as error:  # noqa: BLE001  The hooks must go on.
+            if self._failure != cause(error):
+                log.exception("Extraction failed.")
+            self._failure = cause(error)
+        finally:
+            self._is_reading = False
 
     def _is_tired(self) -> bool:
         """A clock that was put back does not keep the brain awake until it catches up."""

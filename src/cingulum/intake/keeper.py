@@ -19,7 +19,7 @@ from cingulum.intake.neighbours import Near, Neighbours, Subject, Survey
 from cingulum.intake.screening import screen
 from cingulum.models.entailment import Entailer
 from cingulum.records import About, Changes, Kind, Link, Memory, Outcome, Saved
-from cingulum.store import due, memories
+from cingulum.store import due, erase, memories
 from cingulum.store.rows import to_memory, to_trace
 from cingulum.store.write import WITHDRAWN, Operation, Write
 
@@ -75,6 +75,7 @@ class Keeper:
         drafted, memory = memory, self.screened(memory, survey.near)
         done = Consequences()
         with self._desk.writing(operation, memory.written_at) as write:
+            _check_sources(write, memory)
             old = _row(write, replaces) if replaces else None
             keyed = _keyed(write, key)
             twin = keyed or duplicates.find(write, memory, survey.near, old.ordinal if old else None)
@@ -83,7 +84,7 @@ class Keeper:
                 compared = unraced and memory.standing != "quarantined"
                 memories.add(write, memory, key, survey.intensity, compared=compared)
             elif not keyed:
-                duplicates.restate(write, twin, memory, self._desk.churn.shown)
+                duplicates.restate(write, twin, memory, self._sightings(memory))
             row = _row(write, twin.id if twin else memory.id)
             if not keyed:
                 self._tie(write, row, memory, old, links, done)
@@ -92,6 +93,10 @@ class Keeper:
                 stale.mark_old_turns(self._desk, write, done.retired)
         outcome: Outcome = "duplicate" if twin else "quarantined" if row.standing == "quarantined" else "stored"
         return _saved(row, outcome, write, done, advise(drafted.title, drafted.body))
+
+    def _sightings(self, memory: Memory) -> duplicates.Sightings:
+        """What a machine drew from the brain's own contents is no second source, as if it had been shown its twin."""
+        return (lambda _: {"": memory.written_at}) if memory.sources else self._desk.churn.shown
 
     def _survey(self, subjects: Sequence[Subject]) -> list[Survey]:
         return [
@@ -200,6 +205,13 @@ def _row(write: Write, id: str) -> Row[Any]:
     if (row := memories.with_id(write, id)) is None:
         raise NotFound(f"no memory has the id {id!r}")
     return row
+
+
+def _check_sources(write: Write, memory: Memory) -> None:
+    """A source may be erased while a model works, and nothing drawn from it may arrive after that."""
+    for id in {*memory.sources} - {*erase.shelved(write, memory.sources, forgotten=memory.origin != "extractor")}:
+        if memories.with_id(write, id) is None:
+            raise NotFound(f"the source {id!r} is gone")
 
 
 def _keyed(write: Write, key: str | None) -> Row[Any] | None:
