@@ -149,6 +149,13 @@ def test_it_walks_links_and_sources_within_sight(brain):
     assert set(found(brain.research("Who chose the yacht's berth?", 20))) == {berth, fee, turn, *ids.values()}
 
 
+def test_what_replaced_a_memory_comes_before_it(brain):
+    old = brain.remember(FACTS["boat"]).id
+    new = brain.remember("We have a slip in Cascais now", replaces=old).id
+    evidence = brain.research(QUESTION).evidence
+    assert [(hit.id, hit.outdated) for hit in evidence] == [(new, False), (old, True)]
+
+
 def test_the_question_itself_is_not_evidence(brain):
     ids = fill(brain)
     echo, told = brain.record("now", [Turn("user", f"Please research: {QUESTION}"), Turn("user", "I moored the boat.")])
