@@ -9,6 +9,7 @@ import numpy as np
 from cingulum.cognition.cues import Cues
 from cingulum.cognition.faculty import Arrival, Bid, Faculty, Judgement, Past, Shortlist, State, Structure
 from cingulum.cognition.strength import STIRRING
+from cingulum.recall.mood import Temper
 from cingulum.recall.query import Scores
 from cingulum.records import Hit, StoredTurn
 from cingulum.reports import Tone
@@ -28,6 +29,7 @@ class Faculties:
         self._store = store
         self._churn = churn
         self._states: dict[str, State] = {}
+        self.temper = Temper(store, self.is_on("affect"))
 
     def _in(self, step: str) -> Iterator[Faculty]:
         """Each is charged for the time until the next is asked for, or the loop is left."""

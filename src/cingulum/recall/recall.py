@@ -11,8 +11,9 @@ from cingulum.cognition.faculty import Structure
 from cingulum.errors import ModelUnavailable
 from cingulum.index.index import Index, View
 from cingulum.index.sight import Sight
+from cingulum.models.head import EMBEDDER
 from cingulum.models.reranker import Reranker
-from cingulum.recall import hits, language, query, structure, thorough, warnings
+from cingulum.recall import hits, language, mood, query, structure, thorough, warnings
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.matching import Likeness
 from cingulum.recall.pool import Pool, Reader
@@ -134,6 +135,10 @@ class Recaller:
         scores = scores + shares.get("reranker", 0)
         if "fit" in shares and (lowered := warnings.lowering(pool, scores)) is not None:
             shares["fit"], scores = shares["fit"] + lowered, scores + lowered
+        felt, embedder = faculties.temper.felt(request.now), self._parts.embedder
+        if felt and pool.likeness.vectors and embedder and embedder.name == EMBEDDER:
+            shares[mood.FACULTY] = mood.lift(pool, scores, felt)
+            scores = scores + shares[mood.FACULTY]
 
         order = np.argsort(-scores, kind="stable")
         among = order[: min(request.limit + SHORTLIST_EXTRA, MAX_SHORTLIST)]
