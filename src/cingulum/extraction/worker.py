@@ -111,7 +111,8 @@ class Worker:
         return True
 
     def _fail(self, row: Row[Any], seen: window.Window, error: ModelUnavailable) -> None:
-        attempts, wait = min(row.attempts + 1, MOST_COUNTED), min(FIRST_WAIT * 4**row.attempts, LONGEST_WAIT)
+        attempts = min(row.attempts + 1, MOST_COUNTED)
+        wait = min(FIRST_WAIT * 4 ** (attempts - 1), LONGEST_WAIT)
         if isinstance(error, CapReached):
             self._release(row, failure=readings.CAPPED)
         elif not isinstance(error, UnusableOutput | TooLong):
