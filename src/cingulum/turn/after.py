@@ -1,10 +1,8 @@
 """After a reply: audit it, and learn from it. After a session: judge how it went, and act on that."""
 
-import re
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import dropwhile
 
 from cingulum.attention.attention import Attention
 from cingulum.cognition import outcome
@@ -19,18 +17,15 @@ from cingulum.store import due, memories
 from cingulum.store.rows import digest
 from cingulum.turn import conflicts, keeping, moments, packing, usefulness
 from cingulum.turn.audit import effect, examine, succeeded
+from cingulum.turn.practice.deeds import deeds_of
+from cingulum.turn.practice.workarounds import KNOWN_WAY, WORKED_ROUND, procedure
 from cingulum.turn.second_look import SecondLook
 from cingulum.turn.session import Exchange, Session, Sessions
 
 REFLECTED = 2
 ASKING_CHARACTERS = 200
-COMMAND_CHARACTERS = 150
+STEPS_READ = 60
 REJECTED = "was written in a session whose work the user rejected"
-# To override a safeguard makes any command work, and is no advice.
-_OVERRIDES = re.compile(
-    r"\bsudo\b|(?<!\w)-[fk]\b|force|no-verify|insecure|skip|ignore|unsafe|--hard|break-|disable|no-check|=(?:0|false)\b"
-)
-WORKED_ROUND = "was seen to work after a failure"
 
 
 class After:
@@ -132,8 +127,9 @@ class After:
                 session.worked, session.check = True, ""
             elif what == "check":
                 session.check = "passed" if succeeded(each) else "failed"
-        if quoting and not session.corrections and (pair := _worked_round(evidence)):
-            session.workaround = redact(f"When `{pair[0]}` fails, `{pair[1]}` works").text
+        if quoting and not session.corrections and not all(each.ok for each in evidence):
+            way_round = procedure(deeds_of(moments.steps(evidence[-STEPS_READ:])))
+            session.workaround = redact(way_round).text or session.workaround
 
     def _learn(self, reply: str, exchange: Exchange, *, may_send: bool) -> list[str]:
         """Gives the memories that shaped the reply."""
@@ -171,7 +167,8 @@ class After:
             used = self._still_there(session.used[-feedback.MAX_GRADED :])
             if used:
                 feedback.give(desk, {"worked": used})
-            if session.workaround:
+            # A skill that holds the same way round has taken its place.
+            if session.workaround and not session.notes.get("skills", {}).get(KNOWN_WAY):
                 keeping.nominate(desk, self._keeper, session, session.workaround, "procedure", WORKED_ROUND)
             return bool(used or session.workaround)
         # A failing check alone may be where the user stopped for the day, and one correction may be misheard.
@@ -194,27 +191,3 @@ def _reflection(finding: Finding, quoting: bool) -> str:
     if finding.kind == "praise":
         return "The last reply's claims were checked before they were made, as they should be."
     return redact(f"The last reply{said}. {message}").text
-
-
-def _worked_round(evidence: Sequence[Evidence]) -> tuple[str, str] | None:
-    """A command that never worked, and the same with something added that did, with no change to the code between."""
-    for at, failed in enumerate(evidence):
-        if failed.ok or effect(failed) == "look" or "\n" in failed.action or len(failed.action) > COMMAND_CHARACTERS:
-            continue
-        if any(each.action == failed.action and each.ok for each in evidence[at:]):
-            continue
-        for each in list(dropwhile(lambda each: effect(each) == "look", evidence[at + 1 :]))[:1]:
-            own, tried = set(each.action.split()), set(failed.action.split())
-            # A narrower run of the same tests passes too, and is no way round anything.
-            added = any(word.startswith("--") or "=" in word for word in own - tried) or each.action.endswith(
-                f" {failed.action}"
-            )
-            if (
-                succeeded(each)
-                and tried < own
-                and added
-                and not _OVERRIDES.search(each.action)
-                and len(each.action) <= COMMAND_CHARACTERS
-            ):
-                return failed.action, each.action
-    return None

@@ -1,0 +1,1 @@
+"""What an agent's commands show of how things are done here. Pure rules, with no model."""
