@@ -149,6 +149,12 @@ class ExtractSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class IntentionsSettings:
+    # Local hours in which nothing is raised, unless it was set for then. With "", there are none.
+    quiet: str = "22:00-07:00"
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
@@ -162,6 +168,7 @@ class Settings:
     chat: ChatSettings = field(default_factory=ChatSettings)
     research: ResearchSettings = field(default_factory=ResearchSettings)
     extract: ExtractSettings = field(default_factory=ExtractSettings)
+    intentions: IntentionsSettings = field(default_factory=IntentionsSettings)
     # Signals and faculties to do without.
     off: tuple[str, ...] = ()
 

@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING
 from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
+    from cingulum.mind.curiosity.gaps import Gaps
+    from cingulum.mind.user_model.user import User
+    from cingulum.mind.drives.drives import Drives
     from cingulum.mind.goals.goals import Goals
+    from cingulum.mind.intentions.subject import Intentions
     from cingulum.mind.mood.feelings import Mood
 
 
@@ -15,13 +19,37 @@ class Subjects:
         raise NotImplementedError
 
     @property
+    def user(self) -> "User":
+        from cingulum.mind.user_model.user import User
+
+        return self._reach().part(User)
+
+    @property
+    def gaps(self) -> "Gaps":
+        from cingulum.mind.curiosity.gaps import Gaps
+
+        return self._reach().part(Gaps)
+
+    @property
     def goals(self) -> "Goals":
         from cingulum.mind.goals.goals import Goals
 
         return self._reach().part(Goals)
+
+    @property
+    def drives(self) -> "Drives":
+        from cingulum.mind.drives.drives import Drives
+
+        return self._reach().part(Drives)
 
     def mood(self) -> "Mood":
         """How goals and sessions have been going, with the tones of the latest message and reply."""
         from cingulum.mind.mood.feelings import Feelings
 
         return self._reach().part(Feelings).mood()
+
+    @property
+    def intentions(self) -> "Intentions":
+        from cingulum.mind.intentions.subject import Intentions
+
+        return self._reach().part(Intentions)
