@@ -120,3 +120,14 @@ def test_strict_mode_asks_for_one_corrected_reply_and_no_more(talk, scripted):
     reply = talk("audit.strict = true")[1].send("Ship the fix please", mode="chat")
     assert len(scripted.requests) == 2 and "correct the reply" in scripted.requests[1].messages[-1][1]
     assert reply.findings[0].kind == "claim"
+
+
+def test_a_figure_needs_a_receipt_only_where_there_is_evidence(talk, scripted):
+    def clock() -> str:
+        """Time the build."""
+        return "it took 95 seconds"
+
+    scripted.say("Boil it for 10 minutes.", Call("clock"), "The build took 12 seconds.")
+    _, chat = talk(tools=[clock])
+    assert not chat.send("How long does an egg need").findings
+    assert [each.kind for each in chat.send("Time the build").findings] == ["number"]

@@ -166,6 +166,8 @@ class Answering:
         said = "\n".join([self.system, *(each.text for each in before if each.role == "user")])
         evidence = [Evidence("read the conversation", said), *self.history.evidence] if self.history else []
         evidence += speaking.evidence
+        if not (speaking.evidence or past.asks(self.message)):  # How long an egg boils needs no receipt.
+            evidence.append(Evidence("read from general knowledge", last.text))
         audit = self.scribe.audit(last.text, self.session, evidence)
         if not (self.brain.settings.audit.strict and wait([audit], STRICT_SECONDS).done and not audit.exception()):
             return last, audit
