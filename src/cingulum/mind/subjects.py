@@ -6,11 +6,13 @@ from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
     from cingulum.mind.curiosity.gaps import Gaps
-    from cingulum.mind.user_model.user import User
     from cingulum.mind.drives.drives import Drives
     from cingulum.mind.goals.goals import Goals
     from cingulum.mind.intentions.subject import Intentions
     from cingulum.mind.mood.feelings import Mood
+    from cingulum.mind.routines.subject import Routines
+    from cingulum.mind.user_model.user import User
+    from cingulum.mind.world_model import World
 
 
 class Subjects:
@@ -53,3 +55,15 @@ class Subjects:
         from cingulum.mind.intentions.subject import Intentions
 
         return self._reach().part(Intentions)
+
+    @property
+    def world(self) -> "World":
+        from cingulum.mind.world_model import World
+
+        return self._reach().part(World)
+
+    @property
+    def routines(self) -> "Routines":
+        from cingulum.mind.routines.subject import Routines
+
+        return self._reach().part(Routines)

@@ -93,7 +93,7 @@ class Night:
         report = self._report
         report.expired = [row.id for row in lapsed]
         report.merged = {each.absorbed.id: each.survivor.id for each in plan.merges}
-        chosen = replay.choose(self._store, self._settings.replays, self._now)
+        chosen = self._due_for_replay()
         report.replayed = [row.id for row in chosen]
         report.links_strengthened = len(replay.pairs(self._store, chosen, self._now))
         report.links_pruned = len(self._faded_links())
@@ -108,13 +108,17 @@ class Night:
         for write, edges in self._in_batches(self._faded_links(), "links to prune"):
             unused = set(links.touching(write, {edge.source for edge in edges}))
             report.links_pruned += sum(links.drop(write, edge) for edge in edges if edge in unused)
-        for write, rows in self._in_batches(replay.choose(self._store, self._settings.replays, self._now)):
+        for write, rows in self._in_batches(self._due_for_replay()):
             report.replayed += replay.rehearse(write, rows)
             report.links_strengthened += replay.strengthen(write, rows)
         for write, rows in self._in_batches(lapsed, "statuses to expire"):
             report.expired += self._expire(write, rows)
         self._desk.churn.drop_sightings(self._now - SIGHTINGS_KEPT)
         report.logs_archived, report.logs_deleted = logs.rotate(self._desk, self._now, dry_run=False)
+
+    def _due_for_replay(self) -> list[Row[Any]]:
+        is_on = self._attention.reach.is_on("replay")
+        return replay.choose(self._store, self._settings.replays, self._now) if is_on else []
 
     def _expire(self, write: Write, seen: Sequence[Row[Any]]) -> list[str]:
         lasts = timedelta(days=self._desk.settings.lifecycle.status_days)

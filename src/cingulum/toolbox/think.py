@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from cingulum.brain import Brain
+from cingulum.cognition.fence import fenced
 
 How = Literal["predict", "user", "needs", "analogy", "insight", "ideas"]
 _HOW = (
@@ -13,8 +14,33 @@ _HOW = (
     "analogy: a past problem of the same shape. insight: when recall stalls. ideas: from distant memories"
 )
 
+
+def _user(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.user_model import user
+
+    traits = brain.user.bearing_on(about) if about.strip() else brain.user.traits()[: user.MOST_FOR_A_MODEL]
+    return fenced(f"{user.HEADING}\n{user.listed(traits)}")
+
+
+def _needs(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.drives import wording
+
+    mood = [] if "affect" in brain.settings.off else [wording.mood(brain.mood())]
+    return "\n".join([wording.needs(brain.drives.needs()), *mood])
+
+
+def _predict(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.world_model.wording import answer
+
+    return answer(brain.world, session, about)
+
+
 # Each takes the brain, the calling session and the subject, and gives text for a model.
-_WAYS: dict[How, Callable[[Brain, str, str], str]] = {}
+_WAYS: dict[How, Callable[[Brain, str, str], str]] = {
+    "predict": _predict,
+    "needs": _needs,
+    "user": _user,
+}
 
 
 def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
