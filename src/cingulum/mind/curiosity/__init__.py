@@ -1,10 +1,5 @@
-"""The curiosity faculty."""
+"""Repeated misses become gaps, which are searched for, asked about once, and closed when the fact arrives."""
 
-from cingulum.attention.protocol import Attending
-
-
-class CuriosityFaculty(Attending):
-    name = "curiosity"
-
+from cingulum.mind.curiosity.faculty import CuriosityFaculty
 
 FACULTY = CuriosityFaculty

@@ -1,10 +1,5 @@
-"""The user_model faculty."""
+"""A picture of the user, drawn only from their own words and from memories about them."""
 
-from cingulum.attention.protocol import Attending
-
-
-class UserModelFaculty(Attending):
-    name = "user_model"
-
+from cingulum.mind.user_model.faculty import UserModelFaculty
 
 FACULTY = UserModelFaculty
