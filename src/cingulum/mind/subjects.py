@@ -1,10 +1,14 @@
 """The larger subjects that hang off the brain. Each is imported when it is first used."""
 
+from collections.abc import Sequence
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
+    from cingulum.mind.creativity.ideas import Ideas
+    from cingulum.mind.perception.seeing import Seen
     from cingulum.mind.curiosity.gaps import Gaps
     from cingulum.mind.drives.drives import Drives
     from cingulum.mind.goals.goals import Goals
@@ -67,3 +71,25 @@ class Subjects:
         from cingulum.mind.routines.subject import Routines
 
         return self._reach().part(Routines)
+
+    def see(
+        self, image: str | PathLike[str] | bytes, *, name: str | None = None, scope: str | None = None, use_model: bool = True
+    ) -> "Seen":
+        """Keep an image's text and layout as memories, under its `name`. A language model, if set up, describes it."""
+        from cingulum.mind.perception.seeing import Seeing
+
+        return self._reach().part(Seeing).see(image, name, scope, use_model)
+
+    def ideas(
+        self,
+        topic: str,
+        limit: int = 6,
+        *,
+        constraints: Sequence[str] = (),
+        scope: str | None = None,
+        use_model: bool = True,
+    ) -> "Ideas":
+        """Ideas from pairs of distant memories, less those seen to break a constraint, rule, scar or dislike."""
+        from cingulum.mind.creativity.ideas import Brainstorm
+
+        return self._reach().part(Brainstorm).ideas(topic, limit, constraints, scope, use_model)

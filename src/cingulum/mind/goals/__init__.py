@@ -1,10 +1,5 @@
-"""The goals faculty."""
+"""The goals faculty: a durable stack of what is being worked towards."""
 
-from cingulum.attention.protocol import Attending
-
-
-class GoalsFaculty(Attending):
-    name = "goals"
-
+from cingulum.mind.goals.faculty import GoalsFaculty
 
 FACULTY = GoalsFaculty

@@ -72,12 +72,14 @@ class Feelings:
         if self._reach.is_on(FACULTY) and PUSHES[event]:
             self._temper.push(PUSHES[event], self._reach.desk.clock(), {})
 
-    def hear(self, message: Tone | None, reply: Tone | None, now: datetime, *, may_keep: bool) -> None:
+    def hear(self, message: Tone | None, reply: Tone | None, now: datetime, *, may_keep: bool, is_new: bool) -> None:
         """The reply's tone is the assistant's face. Only the user's moves the mood, so that it cannot feed itself."""
         figures = {"heard": now.timestamp(), **_figures(message, "message"), **_figures(reply, "reply")}
         self._unkept = {} if may_keep else figures
         if may_keep:
-            self._temper.push(CONTAGION * message.valence * message.intensity if message else 0.0, now, figures)
+            self._temper.push(
+                CONTAGION * message.valence * message.intensity if message and is_new else 0.0, now, figures
+            )
 
 
 def _figures(tone: Tone | None, whose: str) -> dict[str, float]:
