@@ -7,7 +7,8 @@ from cingulum.turn.audit.actions import steps_of
 
 _WORD = re.compile(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^()]*\)|\S)+""")
 _SETTING = re.compile(r"[A-Za-z_]\w*=")
-_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]*|\S+\.(?:py|sh|js|ts|rb|php)")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]*")
+_SCRIPT = re.compile(r"(?:python[\d.]*|node|tsx|ts-node|ruby|php|perl|bash|sh|source) \S+\.\w+")
 # After one of these comes what it acts on, and no further subcommand.
 _VERBS = frozenset(
     [
@@ -63,7 +64,7 @@ def head(command: str) -> str:
     first, *rest = (steps[0].command if steps else command).split() or [""]
     named = [first]
     for word in rest[:2]:
-        if named[-1] in _VERBS or not _SUBCOMMAND.fullmatch(word):
+        if named[-1] in _VERBS or not (_SUBCOMMAND.fullmatch(word) or _SCRIPT.fullmatch(f"{first} {word}")):
             break
         named.append(word)
     return " ".join(named)
