@@ -29,6 +29,7 @@ from cingulum.intake.language import Models
 from cingulum.intake.people import Entities
 from cingulum.intake.review import Review
 from cingulum.intake.working import Working
+from cingulum.mind.searches import Searches
 from cingulum.mind.subjects import Subjects
 from cingulum.models.embedder import OnnxEmbedder, Remembering
 from cingulum.recall import language, profile, weights
@@ -167,6 +168,7 @@ class Brain(Subjects):
         self.extraction = Extractor(self._desk, self._keeper)
         self.core = Core(self._desk)
         self._attention = Attention(Reach(self._desk, self._keeper, self._search), self._roster.attending)
+        self._searches = self._attention.reach.part(Searches)
         self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
 
@@ -267,7 +269,11 @@ class Brain(Subjects):
         )
         if request.session:
             self._loop.note_search(request.session)
-        return self._recall(request)
+        found = self._recall(request)
+        # A narrowed search says little of what the brain lacks.
+        if within != "turns" and not (since or until or as_of):
+            self._searches.note(query, found.hits, found.verdict, found.degraded, sight.scope, request.session)
+        return found
 
     def perceive(
         self,
@@ -340,7 +346,10 @@ class Brain(Subjects):
         if task.session:
             self._loop.note_search(task.session)
         chain = self.models.chat if use_model else None
-        return Harness(task, desk.settings.research, library, chain, self._keeper.entailer).run()
+        done = Harness(task, desk.settings.research, library, chain, self._keeper.entailer).run()
+        verdict: records.Verdict = "seek" if done.missing else "answer"
+        self._searches.note(question, done.evidence, verdict, done.degraded, self._reader(scope).scope, task.session)
+        return done
 
     def calibrate(self, found: records.Found, answered: bool) -> None:
         """Say whether a recall turned out to hold the answer, so that later confidences come closer to the truth."""
@@ -367,7 +376,7 @@ class Brain(Subjects):
         return Night(self._attention, gate.moment(desk.clock() if now is None else now, "now"), dry_run).run(force)
 
     def beat(self) -> list[str]:
-        """Do the timed work that is due, such as routines. Gives what to tell a person who is there."""
+        """Do the timed work that is due, such as routines. With the actor "person", gives what to tell them."""
         self._current()
         return self._attention.beat()
 
@@ -459,6 +468,7 @@ class Brain(Subjects):
     def erase(self, *ids: str) -> reports.Erased:
         """Remove memories, turns, sessions, goals and the like from every file of the brain. This cannot be undone."""
         self._loop.sessions.erase_texts()
+        self._searches.clear()
         return erasing.erase(self._current(), ids, self.working, self._purge_files)
 
     def import_from(
@@ -517,6 +527,7 @@ class Brain(Subjects):
         return self._roster.parts(self._desk.churn)
 
     def close(self) -> None:
+        self._searches.close()
         self._loop.close()
         self.files.close()
         self.working.close()

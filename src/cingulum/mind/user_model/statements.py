@@ -33,10 +33,12 @@ _LIKES = (
 )
 _FEELINGS = either(
     r"stressed|exhausted|overwhelmed|frustrated|anxious|furious|angry|upset|sad|depressed|miserable|burn(?:t|ed) out",
-    r"worried|nervous|fed up|heartbroken|devastated|drained|shattered|panicking|lonely|grieving|tired(?! of)",
+    r"worried(?! that)|nervous|fed up|heartbroken|devastated|drained|shattered|panicking|lonely|grieving|tired(?! of)",
     r"thrilled|elated|ecstatic|overjoyed|relieved|over the moon|in an? \w+ mood",
 )
-_SKILLED = r"(?:beginner|novice|newbie|noob|newcomer|expert|veteran|specialist|amateur)"
+_SKILLED = (
+    r"(?:beginner|novice|newbie|noob|newcomer|expert|veteran|specialist|amateur|(?:senior|junior|experienced)(?= \w))"
+)
 _SORTS: dict[Sort, str] = {
     "mood": rf"(?:{_AM}(?: feeling{_HOW})?|{_I} feels?{_HOW}) {_FEELINGS}"
     rf"|(?:{_AM} feeling|{_I} feels?){_HOW} (?:down|low|awful|terrible|great|better|fine|calm\w*)(?: now| today|\W*$)"
@@ -63,14 +65,15 @@ _SORTS: dict[Sort, str] = {
         r"|un\w+(?:ing|able|ant|ul))",
         rf"{_AM} (?:an? )?(?:[\w-]+ )?(?:vegan|vegetarian|pescatarian|teetotal\w*|co?eliac|diabetic|pregnant|sober"
         r"|colou?r-?blind|dyslexic|left-handed|asthmatic|\w+phobic|intolerant|allergic|\w+-free|fan|enthusiast|lover)",
-        rf"{_AM} (?:(?:afraid|scared|terrified|fond) of|(?:sensitive|averse|opposed|prone|committed|partial) to|into"
+        rf"{_AM} (?:(?:afraid|scared|terrified|fond) of|(?:sensitive|averse|opposed|prone|committed|partial) to|into(?! the)"
         rf"|(?:un)?interested in|keen on|passionate about|uncomfortable|against|on an?{_SOME} (?:diet|budget))",
         rf"{_HAVE}{_SOME} (?:allerg\w+|intoleran\w+|aversion|\w*phobia|fear of|preference|dislike|distaste|sensitiv\w+"
-        r"|interest in|passion for|disease|disorder|injury|asthma|diabetes|arthritis|chronic|sweet tooth|skin"
-        r"|bad (?:knee|back|hip)s?|mobility)|i uses? a wheelchair",
+        r"|interest in|passion for|disease|disorder|injury|asthma|diabetes|arthritis|chronic|sweet tooth"
+        r"|(?:dry|oily|combination) skin|bad (?:knee|back|hip)s?|mobility)|i uses? a wheelchair",
         r"my (?:least |all-time )?(?:favou?rite|preferred|go-to)|(?:ive|i have|i) (?:given up|gave up|gone off|quit)",
         r"i stopped (?:eating|drinking|\w+ing(?= .* (?:ago|for good)))",
-        rf"{_I} {_HABITS}(?= .*\b(?:again|now|these days))",
+        rf"{_I} {_HABITS}(?= \w.* (?:again|now|these days))",
+        rf"{_I} (?:needs?|requires?){_SOME} (?:wheelchair|step-free|\w+-free)|i (?:dont|do not) want any(?= .* in my)",
         # The second verb of a sentence has the first one's subject.
         rf"(?:i|im) [^.]* (?:and|but){_HOW} (?:prefer|avoid|dislike|hate|refuse|{_NEVER} {_HABITS}|will only)",
     ),
@@ -93,6 +96,7 @@ _IN_HAND = (
     r"^ (?:(?:to|of|on|in|with|about|using|seeing) )?"
     r"(?:this|that|these|those|it(?! when)|them|you|your|how|what|where|option|here|to (?:know|ask|hear))\b"
     r"|^ the (?:\w+ ){0,2}(?:one|idea|approach|option|plan|version|suggestion|answer|help|fix|change|first|second)\b"
+    r"|^ the \w+\W*$"
 )
 _CHANGED = r"no longer|any ?more|these days|nowadays|now|again|stopped|given up|gave up|gone off|quit|changed my mind"
 _AGAINST = either(

@@ -90,10 +90,12 @@ class Picture:
     def read_all(self, has_time: Callable[[], bool] = lambda: True) -> int:
         """Gives how many statements were new."""
         start = position = self._kept_position()
-        end, new = feed.head(self._desk.store).feed, 0
+        (epoch, end, _), new = feed.head(self._desk.store), 0
         while position < end and has_time():
             position, added = self._read_on(position)
             new += added
+        if position >= end:
+            self._read = epoch, position
         if position != start:
             with self._desk.writing(self._desk.operation(NAME, deliberate=False)) as write:
                 catalogue.keep_faculty_state(write, NAME, {"read": position})
@@ -140,7 +142,9 @@ class Picture:
 
     def _drafts(self, position: int) -> tuple[int, list[Noted]]:
         reached, items = own_words.arrivals(self._desk, position, BATCH)
-        return max(reached, position + 1), [each for item in items for each in drawn_from(self._reach, item)]
+        known = {each.source for each in self.gallery().traits if each.session} if items else set()
+        drafts = [each for item in items if item.id not in known for each in drawn_from(self._reach, item)]
+        return max(reached, position + 1), drafts
 
 
 class User:
