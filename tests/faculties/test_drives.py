@@ -104,3 +104,18 @@ def test_a_goal_rises_with_the_need_that_it_serves(aging):
     plant(aging)
     aging.drives.needs()
     assert aging.goals.get(serving.id).weight > aging.goals.get(plain.id).weight
+
+
+def test_open_gaps_strain_coverage_and_failing_skills_competence(brain):
+    for question in ("What is my dentist's name?", "Where did I park my car?"):
+        for session in ("monday", "tuesday"):
+            brain.perceive(question, session)
+    skill = brain.skills.write("tidy-logs", "Tidy the logs", steps=["Compress them"], check="They are smaller")
+    for session in "abc":
+        brain.skills.report(skill.name, False, session)
+    assert need(brain, "competence").causes == ("1 failing skill",)
+    coverage = need(brain, "coverage")
+    assert coverage.pressure and coverage.causes == ("2 open gaps", "4 missed recalls")
+    brain.remember("The user's dentist is Dr. Okafor")
+    coverage = need(brain, "coverage")
+    assert (coverage.pressure, coverage.rewards) == (0, 1)

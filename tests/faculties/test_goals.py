@@ -1,9 +1,12 @@
+import json
 from datetime import date
 
 import pytest
-from helpers import configure, files_holding, run, run_json, when
+from click.testing import CliRunner
+from helpers import configure, files_holding, when
 
 import cingulum
+from cingulum.cli import app
 from cingulum.mind.goals import deadlines, hearing
 
 WEDNESDAY = when("2025-06-11T12:00")
@@ -203,9 +206,13 @@ def test_only_a_plain_report_closes_a_goal(message, what):
 
 
 def test_the_terminal_sets_lists_and_finishes(tmp_path):
-    place = "--brain", tmp_path / "elsewhere"
-    goal = run_json(*place, "goals", "add", "Ship it all", "--step", "Pack", "--due", "2031-01-02")
-    assert "due 2031-01-02] Ship it all\n  [ ] " in run("goals", *place).stdout
-    assert "done" in run("goals", *place, "finish", goal["steps"][0]["id"]).stdout
-    drives = run_json("drives", *place)
+    def run(*arguments):
+        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+    place = "--brain", str(tmp_path / "elsewhere")
+    goal = json.loads(run(*place, "goals", "add", "Ship it all", "--step", "Pack", "--due", "2031-01-02", "--json"))
+    assert "due 2031-01-02] Ship it all\n  [ ] " in run("goals", *place)
+    assert "done" in run("goals", *place, "finish", goal["steps"][0]["id"])
+    assert run("goals", *place) == "No goal is open.\n"
+    drives = json.loads(run("drives", *place, "--json"))
     assert len(drives["needs"]) == 5 and drives["mood"]["word"] == "content"

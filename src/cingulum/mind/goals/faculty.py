@@ -21,7 +21,7 @@ AT_OPENING = 3
 TOP_BID, STEP_DOWN = 0.95, 0.2
 DUE_SOON_DAYS, DUE_UNTIL_DAYS = 2.0, -7.0
 # A message bears on a goal if its cosine, with this much for holding all the goal's words, reaches the bar.
-BEARS_ON, WORDS_WORTH = 0.55, 0.3
+BEARS_ON, WORDS_WORTH = 0.4, 0.3
 # With no embedder, it must hold this share of them.
 COVERS = 0.5
 # Only so many are compared by meaning, since a new one costs milliseconds.
