@@ -10,33 +10,9 @@ _SETTING = re.compile(r"[A-Za-z_]\w*=")
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]*")
 _SCRIPT = re.compile(r"(?:python[\d.]*|node|tsx|ts-node|ruby|php|perl|bash|sh|source) \S+\.\w+")
 # After one of these comes what it acts on, and no further subcommand.
-_VERBS = frozenset(
-    [
-        "add",
-        "build",
-        "checkout",
-        "clone",
-        "create",
-        "delete",
-        "exec",
-        "get",
-        "install",
-        "logs",
-        "merge",
-        "pull",
-        "push",
-        "rebase",
-        "remove",
-        "restart",
-        "start",
-        "stop",
-        "switch",
-        "tag",
-        "test",
-        "update",
-        "upgrade",
-        "version",
-    ]
+_VERBS = re.compile(
+    "add|build|checkout|clone|create|delete|exec|get|install|logs|merge|pull|push|rebase|remove|restart|start|stop"
+    "|switch|tag|test|update|upgrade|version|cp|jest|mkdir|mv|mypy|pytest|rm|rspec"
 )
 _OPTION_WITH_FILE = re.compile(r" (?:-f|--file|-c|-n|--namespace|--context|--profile) \S+")
 # They change what a command prints, and not what it does.
@@ -64,7 +40,7 @@ def head(command: str) -> str:
     first, *rest = (steps[0].command if steps else command).split() or [""]
     named = [first]
     for word in rest[:2]:
-        if named[-1] in _VERBS or not (_SUBCOMMAND.fullmatch(word) or _SCRIPT.fullmatch(f"{first} {word}")):
+        if _VERBS.fullmatch(named[-1]) or not (_SUBCOMMAND.fullmatch(word) or _SCRIPT.fullmatch(f"{first} {word}")):
             break
         named.append(word)
     return " ".join(named)

@@ -54,6 +54,8 @@ def kind_of(command: str) -> str:
     if {"edit", "tidy"} & set(kinds) and _REWRITES(bare.lower()):
         return WRITE
     named = commands.head(command)
+    if named.endswith(" install") and kinds[0] == "probe":
+        return "install"
     if kinds[0] in ("look", "status") and named.startswith(_MANAGERS) and " " in named and not _READS(named):
         return "other"
     return "look" if named.split()[:1] == ["sleep"] or kinds[0] == "recall" or "cingulum" in named else kinds[0]

@@ -5,7 +5,7 @@ from cingulum.turn.practice.commands import words
 
 # To override a safeguard makes any command work.
 _OVERRIDES = Lazy(
-    r"\b(?:sudo|doas|su)\b|force|no-(?:verify|check|gpg|sandbox|audit|strict|frozen)|insecure|skip|ignore|unsafe|disable"
+    r"\b(?:sudo|doas|su)\b|force|no[_-]?(?:verify|check|gpg|sandbox|audit|strict|frozen)|insecure|skip|ignore|unsafe|disable"
     r"|break-|bypass|deselect|exclude|trusted-host|auto-approve|--admin|--privileged|allow-(?:unauth|dirty|root)"
     r"|\s-k\b|\s-f\b(?! \S+\.\w| \S*dockerfile| https?:)|\bgit (?:push|add|tag|checkout) (?:\S+ )*(?:-f\b|\+)"
     r"|\bgit commit (?:\S+ )*-n\b|\s-x test\b|hookspath|safe\.directory|setenforce|chmod (?:-r )?\S*(?:777|666|\+s)"

@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cingulum.turn.audit.lazy import Lazy
 from cingulum.turn.practice import errors
 from cingulum.turn.practice.commands import head, is_option, operands, telling, words
-from cingulum.turn.practice.deeds import WRITE, Deed
+from cingulum.turn.practice.deeds import WRITE, Deed, kind_of
 from cingulum.turn.practice.hazards import hazard
 
 # How many commands may lie between a failure and its way round.
 PATIENCE = 8
 # These find things out, or record them, and mend nothing.
 _NO_REMEDY = ("test", "lint", "types", "probe", "status", "ci", "commit")
+# These check less, or change the code.
+_SELECTS = Lazy(
+    r"^(?:-(?:run|short|t|g|e|Dtest)|--(?:grep|filter|only\w*|tests?|test[NP]\w+|spec|tag|lf|last-failed|co|collect-only"
+    r"|list\w*|changed\w*|dry-run|help|fix|write|autocorrect))(?:=|$)"
+)
 WORKED_ROUND = "was seen to work after a failure"
 # The skills faculty notes this of a session in which it met a failure that it has a proven skill for.
 KNOWN_WAY = "known way"
@@ -59,6 +65,8 @@ def _way_round(failed: Deed, after: Sequence[Deed], at: int) -> Workaround | Non
 
 def _does_the_same(failed: str, other: str) -> bool:
     """On the same things. A narrower run of the same tests passes too, and is no way round anything."""
+    if any(map(_SELECTS, set(words(other)) - set(words(failed)))) and kind_of(failed) in ("test", "lint"):
+        return False
     ours, theirs = operands(failed), operands(other)
     if head(failed) == head(other):
         # An operand may hide behind a new flag. What is added before the program wraps it.

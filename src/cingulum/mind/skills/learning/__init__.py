@@ -23,7 +23,9 @@ from cingulum.records import SessionOutcome
 from cingulum.store import entries, memories
 from cingulum.store.write import Operation
 from cingulum.turn.audit.trail import CHECKS
-from cingulum.turn.practice.deeds import deeds_of
+from cingulum.turn.practice.commands import head
+from cingulum.turn.practice.deeds import COMMAND_CHARACTERS, Deed, deeds_of
+from cingulum.turn.practice.errors import shown_in
 from cingulum.turn.practice.workarounds import KNOWN_WAY, WORKED_ROUND
 
 MOST_DEEDS, ASKED_CHARACTERS = 80, 100
@@ -45,9 +47,13 @@ class Learning:
         self._refusals = reach.ledger(Refusal)
 
     def reflect(self, reply: str, steps: Sequence[Step], moment: Moment) -> None:
-        deeds = deeds_of(steps[-MOST_DEEDS:]) if moment.may_keep else []
+        if not (deeds := deeds_of(steps[-MOST_DEEDS:])):
+            return
         notes = moment.notes("skills")
-        if not (any(each.command for each in deeds) or (deeds and notes.get("traces"))):
+        if not all(each.worked for each in deeds):
+            self._notice(steps, deeds, moment)
+        # An edit matters only for what it lies between.
+        if not (moment.may_keep and (any(each.command for each in deeds) or notes.get("traces"))):
             return
         notes["traces"] = notes.get("traces", 0) + 1
         asked = redact(moment.message[: 10 * ASKED_CHARACTERS]).text.strip().partition("\n")[0]
@@ -64,10 +70,19 @@ class Learning:
                 deeds=tuple(map(tuple, deeds)),
             )
         )
+
+    def _notice(self, steps: Sequence[Step], deeds: Sequence[Deed], moment: Moment) -> None:
+        """An error that a skill is known to cure calls for it at the next message, whichever command it came from."""
+        notes, worked = moment.notes("skills"), {head(each.command) for each in deeds if each.worked}
+        unmended = [
+            step.output for step in steps if not step.worked and head(step.action[:COMMAND_CHARACTERS]) not in worked
+        ]
         for lesson in self._lessons.open(moment.scope):
-            if any(not each.worked and same_trouble(lesson.failing, lesson.error, each) for each in deeds):
-                skill = self._author.skill_of(lesson)
-                notes[KNOWN_WAY] = notes.get(KNOWN_WAY) or bool(skill and skill.state != "cold")
+            is_met = any(not each.worked and same_trouble(lesson.failing, lesson.error, each) for each in deeds)
+            is_open = any(shown_in(lesson.error, each) for each in unmended)
+            if (is_met or is_open) and (skill := self._author.skill_of(lesson)) and skill.state != "cold":
+                notes[KNOWN_WAY] = notes.get(KNOWN_WAY) or is_met
+                notes["wanted"] = list({*notes.get("wanted", ()), *[skill.id] * is_open})
 
     def conclude(self, outcome: SessionOutcome, moment: Moment) -> None:
         if moment.notes("skills").get("traces"):

@@ -10,20 +10,21 @@ from cingulum.mind.skills.catalogue import Catalogue
 from cingulum.mind.skills.learning import drafting, recurring
 from cingulum.mind.skills.learning.templates import PARAMETER, fits
 from cingulum.mind.skills.learning.traces import Draft, Lesson, Sitting
-from cingulum.mind.skills.records import Skill
+from cingulum.mind.skills.records import Skill, SkillSource
 from cingulum.store.write import Operation
 from cingulum.turn.practice.commands import head, shape
 from cingulum.turn.practice.deeds import Deed
 
 # The source of what the brain writes.
-SELF = "self"
+SELF: SkillSource = "self"
 
 
 def drafts(sittings: Sequence[Sitting]) -> list[Draft]:
     """A way round is not drafted again as a routine."""
     ways = list(recurring.ways_round(sittings))
     cures = {head(each) for way in ways for each in way.commands}
-    return [*ways, *(each for each in recurring.routines(sittings) if not _core(each.commands) <= cures)]
+    routines = [(each, _core(each.commands)) for each in recurring.routines(sittings)]
+    return [*ways, *(each for each, core in routines if 2 * len(core & cures) < len(core))]
 
 
 def _core(commands: Sequence[str]) -> set[str]:
@@ -72,7 +73,7 @@ class Author:
                 parameters=text.parameters,
                 notes="",
                 scope=scope,
-                source="self",
+                source=SELF,
                 sources=draft.sessions,
                 operation=operation,
                 keep_standing=is_wider,
@@ -110,12 +111,12 @@ class Author:
                     skill.name,
                     description,
                     steps=steps,
-                    check=skill.check,
+                    check=skill.check or "",
                     preconditions=skill.preconditions,
                     parameters=skill.parameters,
                     notes="",
                     scope=skill.scope,
-                    source="self",
+                    source=SELF,
                     sources=(),
                     operation=night.operation,
                     keep_standing=True,

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from cingulum.cognition.fence import fenced
@@ -15,7 +16,7 @@ from cingulum.mind.skills.learning.traces import Draft
 from cingulum.mind.skills.records import Skill, SkillParameter, SkillStep
 from cingulum.models.language.chain import Chain
 from cingulum.turn.audit.lazy import Lazy
-from cingulum.turn.practice.commands import head
+from cingulum.turn.practice.commands import head, telling
 from cingulum.turn.practice.deeds import kind_of
 from cingulum.turn.practice.hazards import hazard
 
@@ -122,7 +123,9 @@ def name_of(draft: Draft) -> str:
 def text_of(draft: Draft) -> Text:
     last, quoted = draft.commands[-1], [f"`{each}`" for each in draft.commands]
     if draft.failing:
-        trouble = f"`{draft.failing}` fails" + (f" with `{draft.error}`" if draft.error else "")
+        # It is recognised before an action by how the command starts.
+        start = " ".join(takewhile(lambda word: not PARAMETER.search(word), telling(draft.failing)))
+        trouble = f"`{start or head(draft.failing)}` fails" + (f" with `{draft.error}`" if draft.error else "")
         preconditions, description = (trouble,), f"When {trouble}: run {', then '.join(quoted)}."
         if len(description) > LINE_CHARACTERS:
             description = f"A way round it when {trouble}."

@@ -72,7 +72,7 @@ def sittings(traces: Iterable[Trace]) -> list[Sitting]:
     """The latest last."""
     found: dict[str, Sitting] = {}
     for trace in sorted(traces, key=lambda each: (each.when or each.at, each.place)):
-        sitting = found[trace.session] = found.pop(trace.session, None) or Sitting(trace.session)
+        sitting = found[trace.session] = found.pop(trace.session, Sitting(trace.session))
         sitting.deeds += [Deed(*each) for each in trace.deeds]
         sitting.asked += [trace.asked] * len(trace.deeds)
     return list(found.values())
