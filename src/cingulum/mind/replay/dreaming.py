@@ -52,7 +52,9 @@ class Dream(NamedTuple):
 
     @property
     def body(self) -> str:
-        return "\n".join(["Drawn in sleep from:", *(f"- {_cited(each)}" for each in self.theme.cited)])
+        return "\n".join(
+            [f"A {self.theme.sort}, drawn in sleep from:", *(f"- {_cited(each)}" for each in self.theme.cited)]
+        )
 
 
 class Dreamer:

@@ -1,5 +1,6 @@
 """The latest events and statements of the user's, and the beliefs that bear on one. No model is loaded for it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from cingulum.cognition import scopes
 from cingulum.cognition.cues import standing
 from cingulum.extraction import wording
-from cingulum.extraction.grounds import content
+from cingulum.extraction.grounds import content, particulars
 from cingulum.index.rows import KINDS, Life, Role, Shape
 from cingulum.index.sight import Sight
 from cingulum.intake.capture import Capture
@@ -32,6 +33,9 @@ LATEST = 1000
 MESSAGE_TERMS, STATEMENT_CHARACTERS, LEAST_CONTENT = 80, 300, 2
 WORD_BUCKETS = 2048
 NEAREST = 3
+_OF_ONESELF = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
+# What points at the listener, or at what was just said, means something else each time.
+_POINTS = re.compile(r"\b(?:you|your|it|that|this|those|them)\b(?! (?:morning|evening|week|month|year))|, [A-Z]\w+\W*$")
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,19 @@ class Source:
     def words(self) -> set[str]:
         return content(self.text)
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {each for each in particulars(self.text) if each.isalpha()}
+
     def likeness(self, other: "Source") -> float:
         shared = len(self.words & other.words) / max(1.0, (len(self.words) * len(other.words)) ** 0.5)
         return max(shared, 0.0 if self.vector is None or other.vector is None else float(self.vector @ other.vector))
+
+
+def _stands_alone(clause: str) -> bool:
+    return standing.is_rule(clause) or bool(
+        _OF_ONESELF.search(clause) and not _POINTS.search(clause[0].lower() + clause[1:])
+    )
 
 
 def days(sources: Sequence[Source]) -> int:
@@ -144,7 +158,7 @@ class Past:
         elif self._rows["shape"][ordinal] & Shape.FIRST_PERSON.value or standing.is_rule(item.text):
             clauses = own_words.stated(item.text)
             for clause in clauses:
-                if len(clause) <= STATEMENT_CHARACTERS and not screen(clause):
+                if len(clause) <= STATEMENT_CHARACTERS and _stands_alone(clause) and not screen(clause):
                     text = wording.third_person(clause, "the user")
                     yield Source(item, ordinal, text, self._vector(ordinal) if len(clauses) == 1 else None)
 

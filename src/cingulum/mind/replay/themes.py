@@ -21,6 +21,8 @@ REPEATED_DAYS, CONTRADICTED_DAYS = 3, 2
 MOST_SOURCES = 6
 # Cosines: of two tellings of one thing, and of two things on one subject.
 ALIKE, SAME_SUBJECT = 0.65, 0.5
+# Two that name the same thing need less.
+SAME_NAME = 0.35
 # Each costs a search.
 EPISODES_TRACED, SCARS_TRACED, DISPUTES_READ = 150, 30, 200
 # Until then, review has it as a fresh conflict.
@@ -75,14 +77,14 @@ def revisions(past: Past, episodes: Sequence[Source]) -> Iterator[Theme | None]:
     for episode in islice(episodes, EPISODES_TRACED):
         yield None
         for belief in past.nearest(episode, ("fact", "decision", "rule")):
-            if (place := (belief.ordinal, episode.item.scope)) in seen or belief.likeness(episode) < SAME_SUBJECT:
+            if (place := (belief.ordinal, episode.item.scope)) in seen or not _bears_on(episode, belief):
                 continue
             seen.add(place)
             later = [
                 each
                 for each in episodes
                 if each.item.scope == episode.item.scope and each.day > belief.day
-                if each.likeness(belief) >= SAME_SUBJECT
+                if _bears_on(each, belief)
             ]
             if days(later) >= CONTRADICTED_DAYS:
                 yield Theme("revision", _one_a_day(later), belief)
@@ -98,8 +100,14 @@ def tensions(past: Past, store: Store, now: datetime) -> Iterator[Theme | None]:
     for scar in past.scars()[:SCARS_TRACED]:
         yield None
         for decision in past.nearest(scar, ("decision",))[:1]:
-            if decision.likeness(scar) >= SAME_SUBJECT:
+            if _bears_on(scar, decision):
                 yield Theme("tension", [scar], decision)
+
+
+def _bears_on(episode: Source, belief: Source) -> bool:
+    """The entailment model has "likes tea" contradict "drank a coffee", so they must share a word too."""
+    shared = episode.words & belief.words
+    return bool(shared) and episode.likeness(belief) >= (SAME_NAME if shared & belief.names else SAME_SUBJECT)
 
 
 def _can_meet(one: Source, other: Source) -> bool:

@@ -83,8 +83,10 @@ def chance(project: Habit, program: Habit, command: Habit, situation: Situation,
     kindred = _less(program.counts(situation, now), own), _less(program.whole(now), own_whole)
     for here, whole in (kindred, (own, own_whole)):
         # What it did a moment ago, with nothing changed, says more than any other situation.
-        if situation not in ("failed", "worked") and sum(elsewhere := _less(whole, here)):
-            estimate = _backed(scaled(elsewhere, min(1.0, ELSEWHERE / sum(elsewhere))), estimate, BACKING)
+        elsewhere = _less(whole, here)
+        weight = sum(elsewhere)
+        if weight and situation not in ("failed", "worked"):
+            estimate = _backed(scaled(elsewhere, min(1.0, ELSEWHERE / weight)), estimate, BACKING)
         estimate = _backed(here, estimate, BACKING)
     if situation in ("failed", "worked"):
         return estimate
