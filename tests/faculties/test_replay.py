@@ -100,7 +100,7 @@ def test_a_belief_that_the_user_keeps_contradicting_gets_a_revision_and_stands(a
     (hit,) = aging.recall("The user lives in Berlin", within="memories").hits
     assert (hit.id, hit.label, hit.newer, hit.outdated) == (belief.id, "solid", None, False)
     aging.review.verify(dream.id)
-    assert aging.get(belief.id).replaced_by == dream.id
+    assert {(case.memory.id, case.other.id) for case in aging.review.queue()} == {(dream.id, belief.id)}
 
 
 def test_recurring_statements_are_distilled_without_an_embedder_but_not_chatter_or_a_role_play(clock):
