@@ -23,7 +23,10 @@ Verdict = Literal["answer", "deliberate", "seek", "abstain"]
 FindingKind = Literal["claim", "number", "denial", "pattern", "conflict", "praise"]
 SessionOutcome = Literal["success", "partial", "workaround", "failure", "abandoned"]
 Mode = Literal["auto", "chat", "think", "agent", "research", "deep", "max"]
-LinkType = Literal["supports", "contradicts", "causes", "requires", "replaces", "part_of", "mentions", "related"]
+SpatialLink = Literal["left_of", "above", "inside"]
+LinkType = Literal[
+    "supports", "contradicts", "causes", "requires", "replaces", "part_of", "mentions", "related", SpatialLink
+]
 # A caller stated it, the write gate found it, or it grew from use.
 LinkMaker = Literal["caller", "gate", "use"]
 # Told the name of a stage, how much of it is done, and how much there is.

@@ -84,7 +84,17 @@ def test_the_tools_are_few_and_small_and_cannot_certify(brain):
     server = build(brain)
     tools = asyncio.run(server.list_tools())
     schema = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-    assert [tool.name for tool in tools] == ["remember", "feedback", "recall", "read", "forget", "status", "think"]
+    assert [tool.name for tool in tools] == [
+        "remember",
+        "feedback",
+        "recall",
+        "read",
+        "forget",
+        "status",
+        "plan",
+        "think",
+        "see",
+    ]
     assert len(schema) < 8000 and len(server.instructions) < 2048
     assert "origin" not in schema and "standing" not in schema
 

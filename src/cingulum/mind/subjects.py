@@ -8,12 +8,12 @@ from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
     from cingulum.mind.creativity.ideas import Ideas
-    from cingulum.mind.perception.seeing import Seen
     from cingulum.mind.curiosity.gaps import Gaps
     from cingulum.mind.drives.drives import Drives
     from cingulum.mind.goals.goals import Goals
     from cingulum.mind.intentions.subject import Intentions
     from cingulum.mind.mood.feelings import Mood
+    from cingulum.mind.perception.seeing import Seen
     from cingulum.mind.routines.subject import Routines
     from cingulum.mind.user_model.user import User
     from cingulum.mind.world_model import World
@@ -73,7 +73,12 @@ class Subjects:
         return self._reach().part(Routines)
 
     def see(
-        self, image: str | PathLike[str] | bytes, *, name: str | None = None, scope: str | None = None, use_model: bool = True
+        self,
+        image: str | PathLike[str] | bytes,
+        *,
+        name: str | None = None,
+        scope: str | None = None,
+        use_model: bool = True,
     ) -> "Seen":
         """Keep an image's text and layout as memories, under its `name`. A language model, if set up, describes it."""
         from cingulum.mind.perception.seeing import Seeing

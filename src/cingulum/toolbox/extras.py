@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from cingulum.brain import Brain
-from cingulum.toolbox import think
+from cingulum.toolbox import plan, see, think
 
 
 def tools(brain: Brain, session: Callable[[], str]) -> list[Callable[..., str]]:
-    return [think.tool(brain, session)]
+    return [plan.tool(brain, session), think.tool(brain, session), see.tool(brain)]

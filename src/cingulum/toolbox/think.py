@@ -35,11 +35,19 @@ def _predict(brain: Brain, session: str, about: str) -> str:
     return answer(brain.world, session, about)
 
 
+def _ideas(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.creativity import wording
+
+    # The caller is a model, and words them itself.
+    return fenced(f"{wording.HEADING}\n{wording.listed(brain.ideas(about, use_model=False))}")
+
+
 # Each takes the brain, the calling session and the subject, and gives text for a model.
 _WAYS: dict[How, Callable[[Brain, str, str], str]] = {
     "predict": _predict,
     "needs": _needs,
     "user": _user,
+    "ideas": _ideas,
 }
 
 

@@ -73,6 +73,10 @@ def _blocks(spec: Spec, message: Message) -> list[Block]:
         {"type": "tool_result", "tool_use_id": _id(r.call), "content": r.output or "(nothing)", "is_error": not r.ok}
         for r in message.results
     ]
+    blocks += [
+        {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": each}}
+        for each in message.images
+    ]
     blocks += [{"type": "text", "text": message.text}] if message.text.strip() else []
     return blocks + [
         {"type": "tool_use", "id": _id(c.id), "name": c.name, "input": arguments(c)} for c in message.calls

@@ -18,6 +18,8 @@ Feature = Literal["thinking", "effort", "tools", "schema", "counts", "max_tokens
 _ROOM_TO_THINK: dict[Depth, int] = {"none": 0, "some": 4000, "much": 10_000, "most": 24_000}
 _BYTES_A_TOKEN = 3.5
 _TOKENS_A_MESSAGE = 4
+# About what providers charge for a megapixel.
+_TOKENS_AN_IMAGE = 1600
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,8 @@ def tokens_to_read(prompt: Prompt) -> int:
     parts = [prompt.system, json.dumps(prompt.schema or "", default=dict)]
     parts += [f"{tool.name} {tool.description} {json.dumps(tool.schema, default=dict)}" for tool in prompt.tools]
     parts += [_in_words(message).text for message in prompt.messages]
-    return _tokens(" ".join(parts)) + _TOKENS_A_MESSAGE * len(prompt.messages)
+    images = sum(len(message.images) for message in prompt.messages)
+    return _tokens(" ".join(parts)) + _TOKENS_A_MESSAGE * len(prompt.messages) + _TOKENS_AN_IMAGE * images
 
 
 def tokens_to_write(prompt: Prompt, without: frozenset[Feature]) -> int:

@@ -17,6 +17,7 @@ class Message:
 
     `sealed` is a provider's own form of an answer, with its signed thinking. It is valid only while all that came
     before it is unchanged, so a caller keeps it for one turn's tool loop and no longer.
+    `images` go with a user's text. Each is a JPEG in base64.
     """
 
     role: Literal["user", "assistant", "tool"]
@@ -25,6 +26,7 @@ class Message:
     results: Sequence[ToolResult] = ()
     thinking: str = ""
     sealed: Any = None
+    images: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,10 +57,18 @@ def _append(messages: list[dict[str, Any]], spec: Spec, message: Message) -> Non
         return
     role = "assistant" if message.role == "assistant" else "user"
     # Many chat templates insist that the roles alternate.
-    if messages and messages[-1]["role"] == role:
+    if not messages or messages[-1]["role"] != role:
+        messages.append({"role": role, "content": message.text})
+    elif isinstance(messages[-1]["content"], str):
         messages[-1]["content"] += f"\n\n{message.text}"
     else:
-        messages.append({"role": role, "content": message.text})
+        messages[-1]["content"].append({"type": "text", "text": message.text})
+    if message.images:
+        said = messages[-1]["content"]
+        messages[-1]["content"] = [
+            *([{"type": "text", "text": said}] if isinstance(said, str) else said),
+            *({"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{each}"}} for each in message.images),
+        ]
     if message.calls:
         messages[-1]["tool_calls"] = [
             {
