@@ -1,16 +1,24 @@
-"""Hearing and cue firing, on model-labelled cases: python -m benchmarks.faculties.intentions [tuning|held-out]."""
+"""Hearing and cue firing, on model-labelled cases: python -m benchmarks.faculties.intentions [tuning|held-out].
+
+With `unasked DATA`, it counts what is heard in LongMemEval's conversations.
+"""
 
 import sys
 import tempfile
+from collections import Counter
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 import cingulum
+from benchmarks import datasets
 from cingulum.cognition.upcoming import wall
 from cingulum.mind.intentions import hearing
 from cingulum.mind.intentions.entries import Intention
 
 NOW = datetime(2025, 1, 7, 10).astimezone()
+# The rules were corrected on the histories before these.
+UNSEEN = range(100, 160)
 
 
 def cases(section, part):
@@ -34,6 +42,20 @@ def fires(brain, cue, text, session):
     return "the zebra" in said.text
 
 
+def unasked(data):
+    seen, said, found = set(), Counter(), Counter()
+    for number, history in enumerate(islice(datasets.read("longmemeval", Path(data)), UNSEEN.stop)):
+        for _, turn in (each for session in history.sessions.values() for each in session):
+            if turn.text not in seen and number in UNSEEN:
+                said[turn.speaker] += 1
+                found[turn.speaker] += len(
+                    (hearing.in_message if turn.speaker == "user" else hearing.in_reply)(turn.text, NOW)
+                )
+            seen.add(turn.text)
+    for speaker, count in said.items():
+        print(f"{speaker}: {found[speaker]} heard in {count:,} turns")
+
+
 def main(part="held-out"):
     results = [(label, heard(speaker, label, text), text) for speaker, label, text in cases("hearing", part)]
     right = sum(label == got != "none" for label, got, _ in results)
@@ -53,4 +75,4 @@ def main(part="held-out"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    unasked(sys.argv[2]) if sys.argv[1:2] == ["unasked"] else main(*sys.argv[1:])

@@ -14,6 +14,7 @@ from cingulum.chat import behind
 from cingulum.display import text
 from cingulum.errors import Error, InvalidInput, NotFound
 from cingulum.records import Evidence, Findings, Saved, Turn
+from cingulum.toolbox.heartbeat import Heartbeat
 
 T = TypeVar("T")
 
@@ -34,6 +35,8 @@ class Scribe:
         self._going_on: list[Future[Any]] = []
         self._news: deque[str] = deque(maxlen=NEWS_HELD)
         self._idle: threading.Timer | None = None
+        self._heartbeat = Heartbeat(brain, self._news.extend)
+        self._heartbeat.start()
 
     def news(self) -> list[str]:
         return [self._news.popleft() for _ in range(len(self._news))]
@@ -109,6 +112,7 @@ class Scribe:
     def close(self, *, waits: bool, extracts: bool) -> None:
         """Raises if a turn still cannot be written."""
         self.wake()
+        self._heartbeat.stop(CLOSING_SECONDS if waits else BRIEF_SECONDS)
         try:
             self._writer.submit(self._write).result()
         finally:

@@ -148,9 +148,9 @@ class _Reading:
         part = self._part(is_dated=day is not None)
         clock = self._clock()
         if not (clock or part):
-            return day and Upcoming(datetime.combine(day, time.min), False, self._rest())
+            return Upcoming(datetime.combine(day, time.min), False, self._rest()) if day else None
         hour = time_of(clock, part) if clock else time(PARTS_OF_DAY.get(part, 17))
-        zone = _zone(clock["zone"]) if clock and clock["zone"] else None
+        zone = zone_named(clock["zone"]) if clock and clock["zone"] else None
         at = datetime.combine(day or (self._now.astimezone(zone).date() if zone else self._today), hour, zone)
         if day and (part == "night" or hour == time.min) and hour.hour < 5 and not (clock and clock["minute"]):
             at += timedelta(1)  # "Friday at midnight" ends Friday.
@@ -233,7 +233,7 @@ def _may_be_evening(clock: re.Match[str], part: str) -> bool:
     return is_open and LATEST_AFTERNOON_HOUR < amount(clock["hour"]) < 12
 
 
-def _zone(name: str) -> tzinfo:
+def zone_named(name: str) -> tzinfo:
     if offset := re.fullmatch(r"(?:utc|gmt)(?:([+-])(\d+)(?::(\d+))?)?", name.lower()):
         size = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size)

@@ -18,6 +18,7 @@ from cingulum.hooks.journal import cause, log
 from cingulum.hooks.quarters import Quarters
 from cingulum.models import hub
 from cingulum.models.embedder import OnnxEmbedder
+from cingulum.toolbox.heartbeat import Heartbeat
 
 ACTOR = "hook"
 SLEPT = "slept"
@@ -41,6 +42,7 @@ class Host:
         self._brain = brain.open(quarters.brain, actor=ACTOR)
         self._capturer = Capturer(self._brain, quarters)
         self._answers = Answers(self._brain, quarters, self._capturer)
+        self._heartbeat = Heartbeat(self._brain)
         self._night: threading.Thread | None = None
         self._extracting: threading.Thread | None = None
         self._is_reading = False
@@ -53,6 +55,7 @@ class Host:
     def begin(self, early: list[Fields]) -> None:
         """`early` are the events that came before the brain was open, and were told that it was down."""
         self._capturer.begin()
+        self._heartbeat.start()
         for fields in early:
             if fields["kind"] != "probe":
                 self._capturer.take(Event(**fields))
@@ -96,6 +99,7 @@ class Host:
         self._brain.models.close()  # A model may take minutes, and its work stays in the queue.
         for thread in filter(None, (self._night, self._extracting)):
             thread.join()
+        self._heartbeat.stop()
         self._brain.close()
 
     def _guarded(self, event: Event, answer: Callable[[Event], Fields]) -> Fields:

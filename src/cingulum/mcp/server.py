@@ -18,6 +18,7 @@ from cingulum.brain import Brain
 from cingulum.errors import Error
 from cingulum.toolbox import extras
 from cingulum.toolbox.guidance import GUIDANCE
+from cingulum.toolbox.heartbeat import Heartbeat
 from cingulum.toolbox.memory import DECLINED, MemoryTools
 
 log = logging.getLogger("cingulum")
@@ -102,4 +103,9 @@ def _warm_up(brain: Brain) -> None:
 def serve(brain: Brain) -> None:
     # The handshake does not wait for the model, which may have to be downloaded.
     threading.Thread(target=_warm_up, args=(brain,), daemon=True).start()
-    build(brain).run()
+    heartbeat = Heartbeat(brain)
+    heartbeat.start()
+    try:
+        build(brain).run()
+    finally:
+        heartbeat.stop()

@@ -15,7 +15,7 @@ from cingulum.cognition.faculty import Bid
 from cingulum.display.text import plural
 from cingulum.errors import InvalidInput
 from cingulum.faculties import control
-from cingulum.mind.intentions import cues, hearing, tact, wording
+from cingulum.mind.intentions import answers, cues, hearing, tact, wording
 from cingulum.mind.intentions.entries import CANCELLED, DONE, LAPSED, RAISED, WAITING, Intention
 from cingulum.mind.intentions.leaning import Leaning
 from cingulum.mind.intentions.subject import NAME, Intentions, keep
@@ -23,17 +23,6 @@ from cingulum.store.rows import digest
 
 # The rest wait for the next message. Of inferred ones, there is one at a time.
 MOST_AT_ONCE = 3
-# Far longer than choosing a prompt takes. A hold that was never used, as after a crash, then ends.
-HOLD = timedelta(seconds=30)
-# To pass over a remark says less than to refuse it.
-IGNORED_WEIGHT = 0.3
-# The share of a promise's words with which a message speaks of it, and with which it reports it kept.
-SPEAKS_OF, REPORTS = 0.3, 0.6
-_PAST = r"\b(?:already|just|sent|went|was|did|had|got|done|told|paid|made|wrote|gave|\w{3,}ed)\b"
-_NOT_YET = r"\b(?:not|yet|will|before|should|forgot|need|to \w+ (?:the|my))\b|n['’]t\b|['’]ll\b|\?"
-_PROMISING = (
-    r"(?i)\b(?:i['’]ll|i will|i promised|i have to|i need to|tell you|let you know|keep you posted|report back)\b"
-)
 _DUE = "due "
 
 
@@ -43,6 +32,11 @@ class IntentionsFaculty(Attending):
     def __init__(self, reach: Reach) -> None:
         super().__init__(reach)
         self._ledger, self._leaning = reach.ledger(Intention), Leaning(reach, NAME)
+        self._routines = None
+        if reach.is_on("skills"):
+            from cingulum.mind.routines.driver import Driver  # Routines build on this package.
+
+            self._routines = Driver(reach)
         # The notes of the session that this process served last, by which a heartbeat knows whether the user is busy.
         self._latest: dict[str, float] = {}
 
@@ -53,24 +47,31 @@ class IntentionsFaculty(Attending):
         if tact.is_incident(moment.message):
             notes["incident"] = moment.now.timestamp()
         heard = hearing.in_message(moment.message, moment.now)
-        # "Remind me again tomorrow" is about what was just raised, and is no new reminder.
-        is_answer = self._take_answer(notes.pop("raised", ()), moment)
-        waiting = self._ledger.open(moment.scope)
-        yield from () if is_answer else self._keep_heard(heard, moment)
-        notes["asked"] = is_answer or bool(heard)
-        waiting = [each for each in waiting if not self._close_if_kept(each, moment)]
+        notes["asked"] = bool(heard)
+        if put_off := answers.take(self.reach, notes.pop("raised", ()), moment, any(map(hearing.points_back, heard))):
+            heard = [each for each in heard if not hearing.points_back(each)]
+            yield Bid(f"put off {moment.number}", " ".join(map(wording.was_set, put_off)), hope=0.6, news=0.9)
+        waiting = [
+            each for each in self._ledger.open(moment.scope) if not answers.close_if_kept(self.reach, each, moment)
+        ]
+        yield from self._keep_heard(heard, moment)
         ready = [] if heard else self._cued(waiting, moment.message, moment, is_action=False)
-        if not (moment.cues.correction or _within(notes, "incident", tact.INCIDENT, moment.now)):
-            ready += self._due(waiting, moment.now, notes)
-        yield from self._bids(ready, moment)
+        is_free = not (moment.cues.correction or _within(notes, "incident", tact.INCIDENT, moment.now))
+        yield from self._bids(ready + self._due(waiting, moment.now, notes) if is_free else ready, moment)
+        if self._routines:
+            is_free &= not _within(notes, "failing", tact.MID_TASK, moment.now)
+            is_quiet = tact.is_quiet(moment.now, self.reach.desk.settings.intentions.quiet)
+            yield from self._routines.offer(moment, is_free=is_free, is_quiet=is_quiet)
 
     def caution(self, action: str, moment: Moment) -> Iterable[Bid]:
-        waiting = [each for each in self._ledger.open(moment.scope) if each.cue]
+        waiting = [each for each in self._ledger.open(moment.scope) if each.cue and "cingulum remind" not in action]
         # What an edit writes may mention anything. Only its path says what is being done.
         deed = action.partition("\n")[0] if action.startswith("edit ") else action
         return self._bids(self._cued(waiting, control.cue(deed), moment, is_action=True), moment) if waiting else ()
 
     def raised(self, bids: Sequence[Bid], moment: Moment) -> None:
+        if self._routines:
+            self._routines.raised(bids, moment)
         if ids := [bid.key.split()[1] for bid in bids if bid.key.startswith(_DUE)]:
             with self._ledger.writing() as page:
                 for each in (found for id in ids for found in page.find(id=id, state=WAITING)):
@@ -87,15 +88,17 @@ class IntentionsFaculty(Attending):
                 with suppress(InvalidInput):  # It failed screening, and nobody had asked for it.
                     keep(self.reach, replace(each, scope=moment.scope), None, [moment.session])
 
-    def beat(self, now: datetime) -> Iterator[str]:
+    def beat(self, now: datetime) -> list[str]:
         if hasattr(time, "tzset"):  # A process that stays up would keep the zone that it started in.
             time.tzset()
         desk = self.reach.desk
-        if desk.actor != "person" or _within(self._latest, "incident", tact.INCIDENT, now):
-            return
-        for each in self._hold(self._due(self._ledger.open(desk.store.scope), now, self._latest), "", RAISED):
-            desk.churn.ran((NAME, True, True))
-            yield wording.raised(each)
+        # Where no person would see it, a reminder waits for the next message.
+        tells = desk.actor == "person" and not _within(self._latest, "incident", tact.INCIDENT, now)
+        told = list(self._routines.beat(now, tells=tells)) if self._routines else []
+        due = self._due(self._ledger.open(desk.store.scope), now, self._latest) if tells else []
+        told += map(wording.raised, self._hold(due, "", RAISED))
+        desk.churn.ran(*[(NAME, True, True)] * len(told))
+        return told
 
     def sleep(self, night: Sleep) -> Iterator[str]:
         waiting = self._ledger.open(scopes.EVERY)
@@ -105,51 +108,32 @@ class IntentionsFaculty(Attending):
             self._ledger.change(each.id, lambda it: replace(it, state=LAPSED), night.operation)
         if stale:
             yield f"Let go of {plural(len(stale), 'old promise')} that never came up."
+        if self._routines:
+            yield from self._routines.sleep(night)
 
     def _keep_heard(self, heard: Sequence[Intention | hearing.Unclear], moment: Moment) -> Iterator[Bid]:
         for number, each in enumerate(heard):
-            if isinstance(each, hearing.Unclear):
-                said = wording.NO_TIME
-            elif not moment.may_keep:
+            if not moment.may_keep:
                 said = wording.PRIVATE
+            elif hearing.points_back(each):
+                said = wording.NO_MATTER
+            elif isinstance(each, hearing.Unclear):
+                said = wording.NO_TIME
+                if each.schedule and self._routines:
+                    try:
+                        yield self._routines.heard(f"Remind the user: {each.task}", each.schedule, moment)
+                        continue
+                    except InvalidInput as error:
+                        said = f"No routine was suggested: {error}."
             else:
                 try:
                     scope = moment.scope if each.cue else scopes.GLOBAL
                     kept = keep(self.reach, replace(each, scope=scope), None, [moment.session])
-                    moment.notes(NAME)["set"] = [moment.number + 1, kept.id]
                     said = f"{wording.was_set(kept)}. Cingulum will raise it; tell the user when."
                 except InvalidInput as error:
                     said = f"No reminder was set: {error}."
             if not (isinstance(each, Intention) and each.is_inferred):
                 yield Bid(f"heard {moment.number} {number}", said, hope=0.6, news=0.9)
-
-    def _take_answer(self, ids: Sequence[str], moment: Moment) -> bool:
-        """Learn from the message after a reminder. True if it put the reminder off."""
-        raised = [each for id in ids for each in self._ledger.find(id=id, state=RAISED)]
-        answer = hearing.answer(moment.message) if raised else ""
-        spoken_of = [each for each in raised if cues.overlap(_matter(each, moment.now), moment.message) >= SPEAKS_OF]
-        until = upcoming.find(moment.message[: hearing.LONGEST_SENTENCE], moment.now) if answer == "later" else None
-        for each in spoken_of or raised:
-            is_taken = answer in ("done", "taken") or (bool(spoken_of) and answer != "dismissed")
-            self.reach.desk.churn.heeded(NAME, obeyed=is_taken)
-            if answer == "later":
-                with suppress(InvalidInput):  # The time has passed.
-                    self.reach.part(Intentions).snooze(each.id, until.at if until else "in 1 hour")
-                continue
-            if answer in ("done", "dismissed"):
-                self._ledger.put(replace(each, state=DONE if answer == "done" else CANCELLED))
-            if each.is_inferred:
-                self._leaning.learn(welcome=is_taken, weight=1.0 if is_taken or answer else IGNORED_WEIGHT)
-        return answer == "later"
-
-    def _close_if_kept(self, intention: Intention, moment: Moment) -> bool:
-        """ "I sent Sam the figures" closes the loop. What was asked for is closed only by hand."""
-        if not (intention.is_inferred and intention.due and re.search(_PAST, said := moment.message[:600].lower())):
-            return False
-        if re.search(_NOT_YET, said) or cues.overlap(_matter(intention, intention.at), said) < REPORTS:
-            return False
-        self._ledger.change(intention.id, lambda it: replace(it, state=DONE))
-        return True
 
     def _due(self, waiting: Sequence[Intention], now: datetime, notes: dict[str, float]) -> list[Intention]:
         quiet, mid_task = self.reach.desk.settings.intentions.quiet, _within(notes, "failing", tact.MID_TASK, now)
@@ -185,18 +169,13 @@ class IntentionsFaculty(Attending):
                 page.put(replace(found, state=state, held_by=holder))
                 for each in wanted
                 for found in page.find(id=each.id, state=WAITING)
-                if found.due == each.due and (found.held_by in ("", holder) or abs(page.write.now - found.at) > HOLD)
+                if found.due == each.due
+                and (found.held_by in ("", holder) or abs(page.write.now - found.at) > tact.HOLD)
             ]
 
 
 def _within(notes: dict[str, float], name: str, span: timedelta, now: datetime) -> bool:
     return abs(now.timestamp() - notes.get(name, 0.0)) < span.total_seconds()
-
-
-def _matter(intention: Intention, now: datetime) -> str:
-    """Its words without the promising and the time."""
-    found = upcoming.find(intention.text, now)
-    return re.sub(_PROMISING, "", found.rest if found else intention.text)
 
 
 FACULTY = IntentionsFaculty

@@ -1,8 +1,10 @@
 """Whether a message or an action is the occasion that a cue describes."""
 
 import re
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition.cues.text import ends, prose
@@ -12,11 +14,19 @@ from cingulum.index.terms import terms
 # Below this cosine with the whole text, and with no word in common, a cue is not looked at further.
 UNRELATED = 0.3
 # The cosine of the cue and the sentence, plus the likeness of the cue's least-met word, must reach this.
-FIRES = 1.05
+FIRES = 0.97
+# A cue of one common word needs this cosine too, as the word may have another sense.
+SAME_SENSE = 0.4
+SHORTEST_ABBREVIATION = 4
 MOST_SENTENCES, MOST_WORDS = 2, 16
 
 # These say that the subject comes up, whatever is done with it.
-_ANY_DEED = {"mention", "mentions", "touch", "work", "working", "next", "bring", "ask", "discuss", "start", "go", "get"}
+_ANY_DEED = {"mention", "say", "touch", "work", "working", "next", "bring", "ask", "discuss", "start", "go", "get"}
+# Vectors take these for near synonyms, and one is never the other.
+_RIVALS = (
+    "production staging dev sandbox, pass fail, push pull, create delete, add remove, start stop, open close, buy sell,"
+    "upgrade downgrade, enable disable, import export, send receive, read write, arrive leave, frontend backend"
+)
 _DENIAL = r"\b(?:not|never|no longer|cannot|dont|wont)\b|n['’]t\b"
 
 
@@ -35,7 +45,7 @@ def overlap(words: str, text: str) -> float:
     return len(wanted & stems(text)) / len(wanted) if wanted else 0.0
 
 
-def fit(reach: Reach, cue: str, text: str, vector: "np.ndarray[tuple[int, ...], np.dtype[np.float32]] | None") -> float:
+def fit(reach: Reach, cue: str, text: str, vector: NDArray[np.float32] | None) -> float:
     """From 0 to 2. `vector` is the text's. With none, every word of the cue must be there."""
     wanted = [each for each in telling(cue) if each.lower() not in _ANY_DEED] or telling(cue)
     own = None if vector is None else reach.vectors([cue])
@@ -47,19 +57,34 @@ def fit(reach: Reach, cue: str, text: str, vector: "np.ndarray[tuple[int, ...], 
 
 
 def _fit(reach: Reach, cue: str, wanted: list[str], sentence: str, is_near: bool) -> float:
-    held = stems(sentence)
-    missing = [each for each in wanted if not held.issuperset(terms(each)[:1])]
-    if not missing:
-        return 0.0 if _denies(sentence, wanted) != _denies(cue, wanted) else 2.0
-    # Nothing stands in for a name.
-    if not is_near or any(each[1:].islower() and each[0].isupper() for each in missing):
+    held, said = stems(sentence), [each.lower() for each in telling(sentence)]
+    # "Prod" is production, and "config" configuration.
+    shortened = tuple(each for each in said if len(each) >= SHORTEST_ABBREVIATION)
+    missing = [each for each in wanted if terms(each)[0] not in held and not each.lower().startswith(shortened)]
+    if not said or _denies(sentence, wanted) != _denies(cue, wanted):
         return 0.0
-    said = [each.lower() for each in telling(sentence)][:MOST_WORDS]
-    vectors = reach.vectors([cue, sentence, *(each.lower() for each in missing), *said])
-    if vectors is None or not said or _denies(sentence, wanted) != _denies(cue, wanted):
+    if not missing:
+        is_lone_word = len(wanted) == 1 and wanted[0].islower()
+        vectors = reach.vectors([cue, sentence]) if is_lone_word else None
+        return 2.0 if vectors is None or vectors[0] @ vectors[1] >= SAME_SENSE else 0.0
+    # Nothing stands in for a name.
+    if not is_near or any(each.istitle() or _has_rival(each, held, said) for each in missing):
+        return 0.0
+    vectors = reach.vectors([cue, sentence, *(each.lower() for each in missing), *said[:MOST_WORDS]])
+    if vectors is None:
         return 0.0
     alike = vectors[2 : 2 + len(missing)] @ vectors[2 + len(missing) :].T
     return float(vectors[0] @ vectors[1] + alike.max(axis=1).min())
+
+
+def _has_rival(word: str, held: set[str], said: list[str]) -> bool:
+    stem = terms(word)[0]
+    return f"un{word.lower()}" in said or any(stem in each and each & held for each in _rivals())
+
+
+@cache
+def _rivals() -> list[set[str]]:
+    return [set(terms(each)) for each in _RIVALS.split(",")]
 
 
 def _denies(sentence: str, wanted: list[str]) -> bool:

@@ -100,11 +100,11 @@ class Intentions:
     def _read(self, text: str) -> Intention:
         now, bare = self._desk.clock(), text.removeprefix("me ")
         opening, comma, rest = text.partition(", ")
-        phrasings = [text, *[f"{opening}, remind me {rest}"] * bool(comma), f"remind me {bare}"]
+        phrasings = [text, *[f"{opening}, remind me {rest}"] * bool(comma), f"remind me {bare}", f"remind me to {bare}"]
         for heard in (hearing.request(each, now) for each in phrasings if len(text) <= 2 * MAX_CHARACTERS):
             if isinstance(heard, Intention):
                 return heard
-            if heard and heard.repeats:
+            if heard and heard.schedule:
                 raise InvalidInput("a reminder is raised once; what repeats is a routine: see `cingulum routines`")
         raise InvalidInput(f'say when: a time to come, such as {upcoming.EXAMPLES}, or an occasion, "when I deploy"')
 

@@ -16,6 +16,8 @@ PATIENCE = timedelta(minutes=10)
 SAME_NIGHT = timedelta(hours=12)
 # A promise that has not come up in this long is no longer worth asking after.
 STALE = timedelta(days=30)
+# Far longer than choosing a prompt takes. A hold that was never used, as after a crash, then ends.
+HOLD = timedelta(seconds=30)
 
 _INCIDENT = (
     r"\b(?:(?:prod(?:uction)?|site|server|service|api|app|database|db|checkout|everything)(?: is| went|'s| just went| are)"
@@ -42,7 +44,7 @@ def is_quiet(at: datetime, hours: str) -> bool:
 
 def lateness(intention: Intention, now: datetime) -> timedelta | None:
     """None until it is due."""
-    late = intention.due and now - upcoming.instant(intention.due)
+    late = now - upcoming.instant(intention.due) if intention.due else None
     return late if late is not None and late >= timedelta() else None
 
 

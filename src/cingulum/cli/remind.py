@@ -1,0 +1,148 @@
+"""remind and routines."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cingulum.cli.common import all_scopes_option, brain_option, json_option, note, open_brain, require_person, show
+from cingulum.cognition.scopes import EVERY
+from cingulum.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from cingulum.brain import Brain
+    from cingulum.mind.routines.entries import Routine
+
+closed_option = click.option("--closed", is_flag=True, help="List those that are over too.")
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--at", metavar="TIME", help='Such as "Friday at 3pm" or "in 2 hours".')
+@click.option("--when", metavar="OCCASION", help='Such as "I deploy to production".')
+@click.option("--done", metavar="ID", help="It is done.")
+@click.option("--cancel", metavar="ID", help="It is not wanted.")
+@click.option("--snooze", metavar="ID", help="Raise it at --at, or in an hour.")
+@closed_option
+@all_scopes_option
+@brain_option
+@json_option
+def remind(
+    words: Sequence[str],
+    at: str | None,
+    when: str | None,
+    done: str | None,
+    cancel: str | None,
+    snooze: str | None,
+    closed: bool,
+    all_scopes: bool,
+    brain: str | None,
+    as_json: bool,
+) -> None:
+    """Set a reminder, as in `remind me on Friday to call Sam`, or list those that wait."""
+    from cingulum.mind.intentions import wording
+
+    asked = [each for each in (words or None, done, cancel, snooze) if each is not None]
+    if len(asked) > 1 or (when and not words) or (at and not (words or snooze)):
+        raise InvalidInput("give the reminder's words, or one of --done, --cancel and --snooze")
+    with open_brain(brain) as opened:
+        reminders = opened.intentions
+        if not asked:
+            found = reminders.list(closed=closed, scope=EVERY if all_scopes else None)
+            show(found, "\n".join(map(wording.listed, found)) or wording.NONE, as_json)
+            return
+        if words:
+            changed = reminders.add(" ".join(words), at=at, when=when)
+        elif snooze is not None:
+            changed = reminders.snooze(snooze, *filter(None, [at]))
+        else:
+            changed = reminders.done(done) if done is not None else reminders.cancel(cancel or "")
+        show(changed, wording.was_set(changed) if words else wording.listed(changed), as_json)
+
+
+def _fields(brain: "Brain", routine: "Routine") -> dict[str, Any]:
+    runs = [] if routine.state in ("paused", *routine.CLOSED) else routine.runs(brain.clock())
+    return {**asdict(routine), "next": runs, "last_result": brain.routines.last_result(routine.id)}
+
+
+def _show(brain: "Brain", routine: "Routine", as_json: bool) -> None:
+    from cingulum.mind.routines import wording
+
+    show(_fields(brain, routine), wording.echoed(routine, brain.clock()), as_json)
+    if routine.is_live and (why := brain.routines.obstacle(routine.id)):
+        note(f"When it is due it is left to the agent, since {why}.")
+
+
+@click.group(invoke_without_command=True)
+@closed_option
+@all_scopes_option
+@brain_option
+@json_option
+@click.pass_context
+def routines(context: click.Context, closed: bool, all_scopes: bool, brain: str | None, as_json: bool) -> None:
+    """List the skills that run on a schedule, and those that are suggested."""
+    from cingulum.mind.routines import wording
+
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"brain": brain, "as_json": as_json}}
+        return
+    with open_brain(brain) as opened:
+        found, now = opened.routines.list(closed=closed, scope=EVERY if all_scopes else None), opened.clock()
+        lines = [f"{wording.echoed(each, now)}\n  {opened.routines.last_result(each.id)}".rstrip() for each in found]
+        show([_fields(opened, each) for each in found], "\n".join(lines) or wording.NONE, as_json)
+
+
+@routines.command()
+@click.argument("skill")
+@click.argument("schedule", nargs=-1, required=True)
+@click.option("--set", "given", multiple=True, metavar="NAME=VALUE", help="One of the skill's parameters.")
+@click.option("--folder", metavar="FOLDER", help="Where its commands run. Default: here.")
+@brain_option
+@json_option
+def add(
+    skill: str, schedule: Sequence[str], given: Sequence[str], folder: str | None, brain: str | None, as_json: bool
+) -> None:
+    """Schedule a skill, as in `routines add backup weekdays at 9`."""
+    require_person("a routine runs unasked")
+    if not all("=" in each for each in given):
+        raise InvalidInput("--set takes NAME=VALUE")
+    parameters = dict(each.split("=", 1) for each in given)
+    with open_brain(brain) as opened:
+        _show(opened, opened.routines.schedule(skill, " ".join(schedule), parameters, folder=folder), as_json)
+
+
+@routines.command()
+@click.argument("id")
+@click.argument("schedule", nargs=-1)
+@click.option("--folder", metavar="FOLDER", help="Where its commands run. Default: here, if this is its project.")
+@brain_option
+@json_option
+def accept(id: str, schedule: Sequence[str], folder: str | None, brain: str | None, as_json: bool) -> None:
+    """Schedule a suggestion, or give a routine another schedule or folder."""
+    require_person("a routine runs unasked")
+    with open_brain(brain) as opened:
+        found = opened.routines.get(id)
+        here = Path.cwd() if found.scope == opened.scope and not found.folder else None
+        _show(opened, opened.routines.accept(id, " ".join(schedule) or None, folder=folder or here), as_json)
+
+
+def _change(name: str, help: str) -> None:
+    @routines.command(name, help=help)
+    @click.argument("id")
+    @brain_option
+    @json_option
+    def change(id: str, brain: str | None, as_json: bool) -> None:
+        if name == "resume":
+            require_person("a routine runs unasked")
+        with open_brain(brain) as opened:
+            _show(opened, getattr(opened.routines, name)(id), as_json)
+
+
+_change("decline", "Turn a suggestion down for good.")
+_change("pause", "Stop a routine for now.")
+_change("resume", "Start a paused routine again.")
+_change("remove", "End a routine. Its skill stays.")
+
+COMMANDS = (remind, routines)
