@@ -65,8 +65,9 @@ _SORTS: dict[Sort, str] = {
         r"|un\w+(?:ing|able|ant|ul))",
         rf"{_AM} (?:an? )?(?:[\w-]+ )?(?:vegan|vegetarian|pescatarian|teetotal\w*|co?eliac|diabetic|pregnant|sober"
         r"|colou?r-?blind|dyslexic|left-handed|asthmatic|\w+phobic|intolerant|allergic|\w+-free|fan|enthusiast|lover)",
-        rf"{_AM} (?:(?:afraid|scared|terrified|fond) of|(?:sensitive|averse|opposed|prone|committed|partial) to|into(?! the)"
-        rf"|(?:un)?interested in|keen on|passionate about|uncomfortable|against|on an?{_SOME} (?:diet|budget))",
+        rf"{_AM} (?:(?:afraid|scared|terrified|fond) of|(?:sensitive|averse|opposed|prone|committed|partial) to"
+        rf"|into(?! the)|(?:un)?interested in|keen on|passionate about|uncomfortable|against"
+        rf"|on an?{_SOME} (?:diet|budget))",
         rf"{_HAVE}{_SOME} (?:allerg\w+|intoleran\w+|aversion|\w*phobia|fear of|preference|dislike|distaste|sensitiv\w+"
         r"|interest in|passion for|disease|disorder|injury|asthma|diabetes|arthritis|chronic|sweet tooth"
         r"|(?:dry|oily|combination) skin|bad (?:knee|back|hip)s?|mobility)|i uses? a wheelchair",
