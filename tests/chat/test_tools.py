@@ -77,3 +77,18 @@ def test_a_large_result_is_set_aside_and_can_be_read(talk, scripted):
     talk("chat.window = 2500", tools=[logs])[1].send("Look at the log")
     cut, page = results(scripted)
     assert "sdb" not in cut and len(cut) < 1700 and "sdb" in page
+
+
+def test_a_call_that_memory_warns_of_is_held_back_once(talk, scripted):
+    ran = []
+
+    def shell(command: str) -> str:
+        """Run a command."""
+        ran.append(len(scripted.requests))
+        return "pushed"
+
+    brain, chat = talk(tools=[shell])
+    brain.remember("Never force-push to main")
+    scripted.say(*[Call("shell", command="git push --force origin main")] * 2, "Done.")
+    chat.send("Publish it")
+    assert "Never force-push to main" in results(scripted)[0] and ran == [2]

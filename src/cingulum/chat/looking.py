@@ -103,7 +103,7 @@ class Looking:
             return work.result(max(0.0, deadline - time.monotonic()))
         except TimeoutError:
             seen.notices.append(f"Memory did not answer within {self._seconds:g} s, so this reply goes without it.")
-        except Error as error:
+        except Exception as error:  # noqa: BLE001  Such as a developer's own embedder.
             seen.notices.append(f"Memory could not be searched: {error}.")
         return None
 

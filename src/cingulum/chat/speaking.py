@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from cingulum.chat import history
 from cingulum.chat.modes import HARNESSES
-from cingulum.chat.tools import RECALLING, RESULT_SHARE, Tools
+from cingulum.chat.tools import HELD, RECALLING, RESULT_SHARE, Tools
+from cingulum.cognition.actions import action_of
 from cingulum.models.language.chain import Chain
 from cingulum.models.language.messages import Answer, Listener, Message, Prompt
 from cingulum.records import Evidence, Mode, Piece, ToolCall, ToolResult, Turn, Usage
@@ -114,7 +115,8 @@ class Speaking:
     def _result(self, call: ToolCall, budget: int) -> ToolResult:
         self.on(Piece("tool", f"{call.name} {' '.join(call.input.split())[:SHOWN_CHARACTERS]}"))
         result = self.tools.run(call)
-        self.evidence.append(Evidence(f"{call.name} {call.input}", result.output, result.ok))
+        if not result.output.startswith(HELD):
+            self.evidence.append(Evidence(action_of(call.name, call.input), result.output, result.ok))
         if not result.ok or call.name in ("remember", "forget"):
             outcome = result.output.partition("\n")[0][:SHOWN_CHARACTERS]
             self.on(Piece("tool", outcome if result.ok else f"{call.name} failed: {outcome}"))

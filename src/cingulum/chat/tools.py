@@ -5,13 +5,16 @@ import json
 import logging
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from functools import partial, wraps
 from typing import Any, cast
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from cingulum.brain import Brain
+from cingulum.chat import behind
 from cingulum.chat.scribe import BRIEF_SECONDS, Scribe
+from cingulum.cognition.actions import action_of
 from cingulum.cognition.fence import fenced
 from cingulum.errors import Error, InvalidInput
 from cingulum.models.language.messages import ToolSpec
@@ -28,6 +31,7 @@ Function = Callable[..., object]
 RECALLING = ("recall", "read")
 # A result may take this share of the window. The rest of it is set aside on the shelf.
 RESULT_SHARE = 0.2
+HELD = "Not run yet, because of the warning below. If it does not apply, make the same call again."
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -77,6 +81,8 @@ class Tools:
         confirm: Callable[[str], bool] | None,
     ) -> None:
         self.shown: list[Hit] = []
+        self._brain = brain
+        self._session = session
         self._scribe = scribe
         self._confirm = confirm
         page = min(PAGE_CHARACTERS, int(brain.settings.chat.window * RESULT_SHARE * CHARACTERS_A_TOKEN * 0.8))
@@ -92,6 +98,7 @@ class Tools:
         for tool in map(Tool, [*built_in, *own]):
             if self._tools.setdefault(tool.spec.name, tool) is not tool:
                 raise InvalidInput(f"there is a tool named {tool.spec.name} already")
+        self._own = {each.__name__ for each in own}
 
     @property
     def specs(self) -> list[ToolSpec]:
@@ -101,6 +108,8 @@ class Tools:
         """A failure is the model's to hear of, and to mend if it can."""
         if (tool := self._tools.get(call.name)) is None:
             return ToolResult(f"There is no tool {call.name}. There are: {', '.join(self._tools)}.", False, call.id)
+        if call.name in self._own and (warning := self._warning(call)):
+            return ToolResult(f"{HELD}\n{warning}", False, call.id)
         try:
             output = tool.run(call.input)
         except ValidationError as error:
@@ -121,6 +130,14 @@ class Tools:
                 f"not forgotten, since the user cannot be asked here; they can run `cingulum forget {id}`"
             )
         return self._memory.forget(id) if self._confirm(question) else DECLINED
+
+    def _warning(self, call: ToolCall) -> str:
+        """The brain gives each warning once, so the same call goes through the next time."""
+        action = action_of(call.name, call.input)
+        warning = behind.start(lambda: self._brain.warn(action, self._session()))
+        self._scribe.watch(warning, "A tool call was not checked against memory")
+        is_there = wait([warning], self._brain.settings.chat.recall_seconds).done and not warning.exception()
+        return warning.result().text if is_there else ""
 
     def _behind(self, remember: Callable[..., str]) -> Function:
         @wraps(remember)
