@@ -127,7 +127,7 @@ def test_a_figure_needs_a_receipt_only_where_there_is_evidence(talk, scripted):
         """Time the build."""
         return "it took 95 seconds"
 
-    scripted.say("Boil it for 10 minutes.", Call("clock"), "The build took 12 seconds.")
+    scripted.say("Boil it for 10 minutes.", Call("clock"), "The build took 340 seconds.")
     _, chat = talk(tools=[clock])
     assert not chat.send("How long does an egg need").findings
     assert [each.kind for each in chat.send("Time the build").findings] == ["number"]
