@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -14,7 +15,7 @@ from cingulum.attention.attention import Attention
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes
 from cingulum.cognition.strength import lapsed_before
-from cingulum.errors import InvalidInput, ModelUnavailable, StorageError
+from cingulum.errors import InvalidInput, ModelUnavailable
 from cingulum.extraction.extractor import Extractor
 from cingulum.faculties.roster import Roster
 from cingulum.files.core import Core
@@ -31,7 +32,7 @@ from cingulum.intake.review import Review
 from cingulum.intake.working import Working
 from cingulum.mind.searches import Searches
 from cingulum.mind.subjects import Subjects
-from cingulum.models.embedder import OnnxEmbedder, Remembering
+from cingulum.models.embedder import Remembering
 from cingulum.recall import language, profile, weights
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.pack import pack
@@ -54,7 +55,6 @@ from cingulum.records import (
 )
 from cingulum.store import feed, memories, shelf, undo
 from cingulum.store.churn import Churn
-from cingulum.store.database import Database
 from cingulum.store.rows import to_memory, to_turn
 from cingulum.store.store import Store
 from cingulum.turn import loop
@@ -65,56 +65,6 @@ Location = str | os.PathLike[str]
 LEAD_IN_TURNS = 3
 BRIEF_HITS = 12
 _UNIX = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-def open(
-    path: Location | None = None,
-    *,
-    scope: str | None = None,
-    project: Location | None = None,
-    embedder: Embedder | str | None = None,
-    model: str | Sequence[str] | None = None,
-    actor: str = "agent",
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC).astimezone(),
-) -> "Brain":
-    """Open the brain in a folder, creating it if it is absent. The default is `CINGULUM_HOME`, or the data folder.
-
-    Calls that name no scope use `scope`, else the scope of the `project` folder, else the global one.
-    `embedder` overrides the settings: a hub name, a folder, "off", or an object of your own.
-    `model` overrides the chat model, or models in order of fallback, such as "anthropic:claude-sonnet-5-6".
-    `actor` is who the writes are logged under, and whose last change a bare `undo` takes back.
-    """
-    folder = _brain_folder(path)
-    chosen = settings.load(folder)
-    if model is not None:
-        named = model if isinstance(model, list | tuple) else [model]
-        chosen = replace(chosen, model=replace(chosen.model, chat=tuple(gate.text(each, "a model") for each in named)))
-    if isinstance(embedder, str | os.PathLike):
-        chosen = replace(chosen, embedder=replace(chosen.embedder, model=os.fspath(embedder)))
-        embedder = None
-    if embedder is None and chosen.embedder.model != settings.OFF:
-        embedder = OnnxEmbedder(chosen.embedder.model, chosen.embedder.query_prefix, chosen.embedder.passage_prefix)
-    elif embedder is not None and not hasattr(embedder, "embed"):
-        raise InvalidInput('the embedder must be a hub name, a folder, "off", or a cingulum.Embedder')
-    store = Store.open(Database(folder / "brain.db"))
-    if scope is not None:
-        store = store.seen_from(remember.scope_to_write(scope))
-    elif project is not None:
-        store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
-    return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock)
-
-
-def _brain_folder(path: Location | None) -> Path:
-    if isinstance(path, str) and "://" in path:
-        raise InvalidInput(f"a brain is a folder; {path.partition('://')[0]}:// addresses are not supported")
-    folder = gate.path(settings.default_folder() if path is None else path, "the brain")
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except FileExistsError as error:
-        raise InvalidInput(f"{folder} is a file; a brain is a folder") from error
-    except (OSError, ValueError) as error:
-        raise StorageError(f"cannot create {folder}: {getattr(error, 'strerror', error)}") from error
-    return folder
 
 
 def _session(id: str | None) -> str | None:
@@ -137,7 +87,6 @@ class Brain(Subjects):
         clock: Callable[[], datetime],
     ) -> None:
         self.path = path
-        self.scope = store.scope
         self.settings = chosen
         self.clock = clock
         self.models = Models(chosen.model, path, store.owner, clock)
@@ -156,7 +105,7 @@ class Brain(Subjects):
             embedder=embedder,
             models=self.models,
             settings=chosen,
-            actor=actor,
+            own_actor=actor,
             clock=clock,
         )
         self._recaller = Recaller(Parts(store, index, churn, embedder, faculties), chosen.recall, fitted, chosen.off)
@@ -171,6 +120,10 @@ class Brain(Subjects):
         self._searches = self._attention.reach.part(Searches)
         self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
+
+    @property
+    def scope(self) -> str:
+        return self._desk.store.scope
 
     def remember(
         self,
@@ -492,12 +445,17 @@ class Brain(Subjects):
         if extract:
             self.extraction.require_model()
         place, order = gate.path(path, "the import"), None if dates is None else gate.choice(dates, DateOrder, "dates")
-        sources = scan(place, dates=order)
+        skills: list[Path] = []
+        sources = scan(place, dates=order, skills=skills)
         desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust)
         with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = health.catch_up(self._desk, progress)
         importer.finish()
+        if skills:
+            from cingulum.mind.skills import catalogue, transfer
+
+            transfer.with_import(self._reach().part(catalogue.Catalogue), skills, scope, importer.operation, report)
         report.hints += language.hints(desk.index.read(0, embed=False), desk.embedder)
         if extract:
             self.extraction.request_imported(scan(place, dates=order))
@@ -507,8 +465,13 @@ class Brain(Subjects):
     def export(self, folder: Location) -> reports.Exported:
         """Write every memory as Markdown and the shelf as JSON Lines, into a new folder that an import takes back."""
         from cingulum.files.export import write_export
+        from cingulum.mind.skills import catalogue, transfer
 
-        return write_export(gate.path(folder, "the export"), self._current().store.seen_from(scopes.EVERY))
+        place, skills = gate.path(folder, "the export"), self._reach().part(catalogue.Catalogue)
+        skills.keeping.refresh()
+        exported = write_export(place, self._current().store.seen_from(scopes.EVERY))
+        transfer.export_all(skills, place)
+        return exported
 
     def reindex(self, *, missing_only: bool = False, progress: Progress | None = None) -> list[str]:
         """Build the index again from the record, or only finish it. Gives what could not be done."""
@@ -538,6 +501,10 @@ class Brain(Subjects):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _acting(self, actor: str, scope: str) -> AbstractContextManager[None]:
+        """For a server, whose callers share one brain: this thread's calls are then that actor's, in that scope."""
+        return self._desk.acting(actor, remember.scope_to_write(scope))
 
     def _current(self) -> Desk:
         """The desk, once edits to the files have been taken in."""

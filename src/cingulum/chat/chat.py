@@ -98,6 +98,7 @@ class Chat:
             self.session: str = past.session.id if past else _new_id("chat")
             self._history = History(self._brain.settings.chat.window, past.turns if past else ())
             self._has_spoken = False
+            self._skills: str | None = None
 
     def news(self) -> list[str]:
         """What has happened behind the replies since this was last asked: memories kept, audits and failures."""
@@ -173,7 +174,13 @@ class Chat:
         except Error as error:
             speaking.notice(f"The identity and core knowledge are as they were last read: {error}.")
         tools = self._tools.specs if speaking.chain.takes_tools else []
-        return prompt.stable(*self._core, tools, self._brain.settings)
+        if self._skills is None:  # Fixed for the session, so that the cache holds.
+            try:
+                self._skills = self._brain.skills.for_prompt()
+            except Error as error:
+                self._skills = ""
+                speaking.notice(f"The skills could not be read: {error}.")
+        return prompt.stable(*self._core, tools, self._brain.settings, self._skills)
 
 
 def _new_id(kind: str) -> str:

@@ -20,9 +20,9 @@ _MANNER = (
 )
 
 
-def stable(identity: str, core: str, tools: Sequence[ToolSpec], settings: Settings) -> str:
+def stable(identity: str, core: str, tools: Sequence[ToolSpec], settings: Settings, skills: str = "") -> str:
     """`core` is all that the person wrote, and begins with their `identity` if they have given one."""
-    parts = ["" if identity else DEFAULT_IDENTITY, core, capabilities(tools, settings)]
+    parts = ["" if identity else DEFAULT_IDENTITY, core, capabilities(tools, settings), skills]
     return "\n\n".join(filter(None, [*parts, "# How you work", _MANNER, GUIDANCE if tools else ""]))
 
 

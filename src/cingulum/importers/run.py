@@ -17,7 +17,7 @@ from cingulum.records import MAX_TITLE_CHARACTERS, Link, Memory, Problem, Progre
 from cingulum.reports import Imported
 from cingulum.store import catalogue, due, entries, memories, shelf
 from cingulum.store.rows import batches, digest
-from cingulum.store.write import Write
+from cingulum.store.write import Operation, Write
 
 # Whichever comes first ends a transaction, which bounds both memory and the wait of other writers.
 BATCH_ITEMS = 500
@@ -50,6 +50,10 @@ class Importer:
         self._added: set[str] = set()
         self._finished: list[str] = []
         self._characters = 0
+
+    @property
+    def operation(self) -> Operation:
+        return self._operation
 
     def run(self, sources: Sequence[Source], progress: Progress) -> Imported:
         total, done = sum(source.size for source in sources), 0

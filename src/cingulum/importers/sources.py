@@ -22,6 +22,7 @@ from cingulum.records import DateOrder, Problem
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, sqlite3.Error)
 _READ_FAILURES = (BadFile, OSError, UnicodeError, *_DAMAGE)
+_SKILL_FILE = "skill.md"
 
 OpenZip = Callable[[Path], zipfile.ZipFile]
 
@@ -61,32 +62,45 @@ class Source:
         return clock.orders_seen
 
 
-def scan(path: Path, *, dates: DateOrder | None = None) -> list[Source]:
-    """List the files to import, in a stable order. Nothing is unpacked to disk."""
+def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | None = None) -> list[Source]:
+    """List the files to import, in a stable order. Nothing is unpacked to disk.
+
+    A skill is no note: the folders and zips that hold one are added to `skills`.
+    """
+    skills = [] if skills is None else skills
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve would also follow links, and lose the name given)
     # Listing a zip is slow, so the one being read stays open for as long as its sources live.
     open_zip: OpenZip = lru_cache(maxsize=1)(lambda archive: zipfile.ZipFile(archive))
     named = False
     try:
-        if path.is_dir():
-            found = list(_walk(path, open_zip))
+        found: list[Entry] = []
+        if _is_skill(path):
+            skills.append(path)
+        elif path.is_dir():
+            found = list(_walk(path, open_zip, skills))
         elif not path.exists():
             raise InvalidInput(f"{path} does not exist")
         elif not path.is_file():
             raise InvalidInput(f"{path} is not a regular file or a folder")
         elif _is_zip(path):
-            found = _members(path, open_zip)
+            found = _members(path, open_zip, skills)
         else:
             found, named = [entries.on_disk(path)], True
     except _READ_FAILURES as error:
         raise InvalidInput(f"{path}: {_cause(error)}") from error
-    if not found:
+    if not (found or skills):
         hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""
         raise InvalidInput(f"{path} holds nothing to import: no JSON, JSON Lines, CSV, Markdown or text file{hint}")
     return [Source(entry, dates=dates, named=named) for entry in found]
 
 
-def _walk(root: Path, open_zip: OpenZip) -> Iterator[Entry]:
+def _is_skill(path: Path) -> bool:
+    return any(
+        each.name.lower() == _SKILL_FILE and each.is_file() for each in (path.iterdir() if path.is_dir() else [path])
+    )
+
+
+def _walk(root: Path, open_zip: OpenZip, skills: list[Path]) -> Iterator[Entry]:
     visited = {root.resolve()}
     waiting = sorted(root.iterdir(), reverse=True)
     while waiting:
@@ -95,9 +109,14 @@ def _walk(root: Path, open_zip: OpenZip) -> Iterator[Entry]:
             if path.is_dir():
                 if selection.wants_folder(path) and path.resolve() not in visited:
                     visited.add(path.resolve())
-                    waiting += sorted(path.iterdir(), reverse=True)
+                    if _is_skill(path):
+                        skills.append(path)
+                    else:
+                        waiting += sorted(path.iterdir(), reverse=True)
             elif selection.wants_file(path) and path.is_file():
-                yield from _members(path, open_zip) if path.suffix.lower() == ".zip" else [entries.on_disk(path)]
+                yield from (
+                    _members(path, open_zip, skills) if path.suffix.lower() == ".zip" else [entries.on_disk(path)]
+                )
         except _READ_FAILURES as error:
             yield entries.unreadable(path, _cause(error))
 
@@ -107,9 +126,12 @@ def _is_zip(path: Path) -> bool:
         return file.read(4) in (b"PK\3\4", b"PK\5\6") or path.suffix.lower() == ".zip"
 
 
-def _members(archive: Path, open_zip: OpenZip) -> list[Entry]:
+def _members(archive: Path, open_zip: OpenZip, skills: list[Path]) -> list[Entry]:
     with zipfile.ZipFile(archive) as listing:
         wanted = [member for member in listing.infolist() if _wants_member(member)]
+    if roots := {path.parent for path in map(entries.member_path, wanted) if path.name.lower() == _SKILL_FILE}:
+        skills.append(archive)
+        wanted = [member for member in wanted if roots.isdisjoint(entries.member_path(member).parents)]
     # A single member that expands too far is refused when it is read. This catches many that do so together.
     modest = (member for member in wanted if not expands_too_far(member.compress_size, member.file_size))
     if expands_too_far(archive.stat().st_size, sum(member.file_size for member in modest)):

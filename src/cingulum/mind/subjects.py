@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
+    from cingulum.mind.analogy.analogies import Analogies
+    from cingulum.mind.insight.meeting import Insight
     from cingulum.mind.creativity.ideas import Ideas
     from cingulum.mind.curiosity.gaps import Gaps
     from cingulum.mind.drives.drives import Drives
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from cingulum.mind.mood.feelings import Mood
     from cingulum.mind.perception.seeing import Seen
     from cingulum.mind.routines.subject import Routines
+    from cingulum.mind.skills.skills import Skills
     from cingulum.mind.user_model.user import User
     from cingulum.mind.world_model import World
 
@@ -98,3 +101,21 @@ class Subjects:
         from cingulum.mind.creativity.ideas import Brainstorm
 
         return self._reach().part(Brainstorm).ideas(topic, limit, constraints, scope, use_model)
+
+    @property
+    def skills(self) -> "Skills":
+        from cingulum.mind.skills.skills import Skills
+
+        return self._reach().part(Skills)
+
+    def analogies(self, problem: str, limit: int = 3, *, scope: str | None = None) -> "Analogies":
+        """Past problems of the same shape in other domains, with their solutions."""
+        from cingulum.mind.analogy.analogies import find
+
+        return find(self._reach(), problem, limit, scope)
+
+    def insight(self, problem: str, limit: int = 3, *, scope: str | None = None) -> "Insight":
+        """The memories and words where the cues of a problem meet, with the path from each."""
+        from cingulum.mind.insight.meeting import seek
+
+        return seek(self._reach(), problem, limit, scope)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from cingulum.brain import Brain
-from cingulum.toolbox import plan, see, think
+from cingulum.toolbox import plan, see, skill, think
 
 
 def tools(brain: Brain, session: Callable[[], str]) -> list[Callable[..., str]]:
-    return [plan.tool(brain, session), think.tool(brain, session), see.tool(brain)]
+    return [skill.tool(brain, session), plan.tool(brain, session), think.tool(brain, session), see.tool(brain)]
