@@ -16,9 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from cingulum.brain import Brain, open
+    from cingulum.brain import Brain
     from cingulum.chat.chat import Chat
     from cingulum.chat.reply import Reply
+    from cingulum.opening import open
     from cingulum.records import (
         Embedder,
         Evidence,
@@ -64,7 +65,7 @@ __all__ = [
     "Window",
     "open",
 ]
-_HOMES = {"Brain": "brain", "open": "brain", "Chat": "chat.chat", "Reply": "chat.reply"}
+_HOMES = {"Brain": "brain", "open": "opening", "Chat": "chat.chat", "Reply": "chat.reply"}
 
 
 def __getattr__(name: str) -> "Any":

@@ -49,7 +49,7 @@ def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str]
         from cingulum.models.embedder import preload
 
         preload(settings.load(Path(os.path.expanduser(folder or settings.default_folder()))).embedder.model)  # noqa: PTH111
-    from cingulum.brain import open
+    from cingulum.opening import open
 
     gc.freeze()
     gc.enable()

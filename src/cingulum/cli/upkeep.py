@@ -80,7 +80,7 @@ def reindex(missing: bool, brain: str | None, as_json: bool) -> None:
 @brain_option
 def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
     """Serve the brain to an agent over MCP, on standard input and output."""
-    from cingulum.brain import open
+    from cingulum.opening import open
     from cingulum.mcp.server import serve
 
     # An editor with no folder open passes its variable empty, or as it was written.

@@ -10,8 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from cingulum import brain as brains
-from cingulum import settings
+from cingulum import opening, settings
 from cingulum.brain import Brain
 from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat
 from cingulum.hooks import probe
@@ -51,7 +50,7 @@ def examine(folder: str, project: Path) -> list[Check]:
 
 def _brain(folder: Path, chosen: settings.Settings) -> Iterator[Check]:
     try:
-        with brains.open(folder, actor="doctor") as brain:
+        with opening.open(folder, actor="doctor") as brain:
             yield from _parts(brain, chosen)
     except InvalidInput as error:
         yield Check("settings", False, str(error), f"Correct --brain, CINGULUM_HOME or {settings.CONFIG_FILE}.")

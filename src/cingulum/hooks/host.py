@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from cingulum import brain, settings
+from cingulum import opening, settings
 from cingulum.errors import Error, ModelUnavailable
 from cingulum.hooks import probe
 from cingulum.hooks.answers import Answers
@@ -39,7 +39,7 @@ class Host:
         self._quarters = quarters
         self._idle_seconds = max(chosen.hooks.idle_seconds, LEAST_IDLE_SECONDS)
         _load_model(chosen.embedder.model, announce)
-        self._brain = brain.open(quarters.brain, actor=ACTOR)
+        self._brain = opening.open(quarters.brain, actor=ACTOR)
         self._capturer = Capturer(self._brain, quarters)
         self._answers = Answers(self._brain, quarters, self._capturer)
         self._heartbeat = Heartbeat(self._brain)

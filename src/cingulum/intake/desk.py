@@ -1,5 +1,6 @@
 """What every writer works with, and the one way in which a write reaches the index and the files."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -34,15 +35,29 @@ class Desk:
     embedder: Embedder | None
     models: Models
     settings: Settings
-    actor: str
+    own_actor: str
     clock: Callable[[], datetime]
     followers: list[Callable[[bool], object]] = field(default_factory=list)
+    _caller: threading.local = field(default_factory=threading.local)
+
+    @property
+    def actor(self) -> str:
+        return getattr(self._caller, "actor", None) or self.own_actor
+
+    @contextmanager
+    def acting(self, actor: str, scope: str) -> Iterator[None]:
+        before = dict(vars(self._caller))
+        self._caller.actor, self._caller.store = actor, self.store.seen_from(scope)
+        try:
+            yield
+        finally:
+            self._caller.actor, self._caller.store = before.get("actor"), before.get("store")
 
     @property
     def store(self) -> Store:
         if self.open_store is None:
             raise StorageError("the brain is closed")
-        return self.open_store
+        return getattr(self._caller, "store", None) or self.open_store
 
     def operation(self, action: str, *, deliberate: bool = True) -> Operation:
         return Operation(action, self.actor, deliberate)

@@ -6,7 +6,7 @@ import sys
 if "cingulum.hooks.resident" in sys.orig_argv:
     from datetime import datetime, timedelta
 
-    from cingulum import brain
+    from cingulum import opening
 
     later = timedelta(days=float(os.environ["DAYS_LATER"]))
-    brain.open.__kwdefaults__["clock"] = lambda: datetime.now().astimezone() + later
+    opening.open.__kwdefaults__["clock"] = lambda: datetime.now().astimezone() + later

@@ -1,0 +1,1 @@
+"""The calls that cross the wire, for the server and its client alike."""

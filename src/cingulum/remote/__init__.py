@@ -1,0 +1,1 @@
+"""A brain on a server, with the interface of one in a folder."""

@@ -1,0 +1,1 @@
+"""What keeps a brain current: folders, repositories, feeds, pages and other brains."""

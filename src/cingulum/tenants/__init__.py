@@ -1,0 +1,1 @@
+"""Many owners behind one server."""
