@@ -45,7 +45,7 @@ def fires(brain, cue, text, session):
 def unasked(data):
     seen, said, found = set(), Counter(), Counter()
     for number, history in enumerate(islice(datasets.read("longmemeval", Path(data)), UNSEEN.stop)):
-        for _, turn in (each for session in history.sessions.values() for each in session):
+        for _, turn in (each for session in history.sessions for each in session):
             if turn.text not in seen and number in UNSEEN:
                 said[turn.speaker] += 1
                 found[turn.speaker] += len(

@@ -104,8 +104,8 @@ def _sightings(reach: Reach, night: Sleep) -> dict[tuple[str, str, str], list[Si
     for session in shelf.newest(store, MOST_SESSIONS):
         if session.ended_at < since:
             break
-        if night.left() <= 0:  # Half the evidence would make chance look like a habit.
-            return {}
+        if night.left() <= 0:  # Only the latest days were read whole, and part of a day would look like a habit.
+            return {key: [each for each in found if each.at > session.ended_at] for key, found in seen.items()}
         turns = [each for each in shelf.read(store, session.id) if since <= each.at <= night.now]
         for at, kind, words in (*_requests(turns), *_deeds(turns)):
             seen[session.scope, kind, words].append(Sighting(at, session.id))
