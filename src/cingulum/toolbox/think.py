@@ -42,9 +42,24 @@ def _ideas(brain: Brain, session: str, about: str) -> str:
     return fenced(f"{wording.HEADING}\n{wording.listed(brain.ideas(about, use_model=False))}")
 
 
+def _analogy(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.analogy import wording
+
+    found = brain.analogies(about)
+    return fenced(f"{wording.HEADING}\n{wording.listed(found)}") if found else wording.listed(found)
+
+
+def _insight(brain: Brain, session: str, about: str) -> str:
+    from cingulum.mind.insight import wording
+
+    return fenced(f"{wording.ASKED}\n{wording.listed(brain.insight(about))}")
+
+
 # Each takes the brain, the calling session and the subject, and gives text for a model.
 _WAYS: dict[How, Callable[[Brain, str, str], str]] = {
     "predict": _predict,
+    "analogy": _analogy,
+    "insight": _insight,
     "needs": _needs,
     "user": _user,
     "ideas": _ideas,
