@@ -91,6 +91,7 @@ def test_the_tools_are_few_and_small_and_cannot_certify(brain):
         "read",
         "forget",
         "status",
+        "skill",
         "plan",
         "think",
         "see",

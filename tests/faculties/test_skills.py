@@ -40,7 +40,7 @@ def test_a_skill_is_offered_only_between_earning_its_place_and_being_benched(bra
 def test_disuse_makes_it_stale_and_then_archived(aging, clock):
     activate(aging)
     for days, state in ((50, "stale"), (80, "archived")):
-        clock.advance(days=days)
+        clock.wait(days=days)
         aging.sleep()
         assert aging.skills.get("reset-db").state == state
 
@@ -137,3 +137,11 @@ def test_the_tool_writes_as_the_built_in_skill_teaches(brain):
     assert "agent, cold" in tool("write", "reset", example)
     assert brain.skills.get("reset").parameters == (("name", "the database", "test"),)
     assert [tool("worked", "reset").count("1 of 1") for _ in range(2)] == [1, 1]
+
+
+def test_an_import_takes_a_skill_as_a_skill_and_not_as_notes(brain, tmp_path):
+    (tmp_path / "w").mkdir()
+    (tmp_path / "w/SKILL.md").write_text(FOREIGN)
+    (tmp_path / "w/reference.md").write_text("The station is on the hill.")
+    assert brain.import_from(tmp_path).memories == 0
+    assert brain.skills.get("get-weather").files == ("SKILL.md", "reference.md")
