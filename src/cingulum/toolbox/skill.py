@@ -10,7 +10,7 @@ from cingulum.cognition.fence import fenced
 from cingulum.errors import InvalidInput
 from cingulum.toolbox.pages import PAGE_CHARACTERS
 
-Action = Literal["search", "load", "worked", "failed", "write", "run"]
+Action = Literal["search", "load", "worked", "failed", "write", "run", "practise"]
 _TEXT = "search: the task. load: a file, if not SKILL.md. write: a SKILL.md, as the skill write-a-skill shows"
 
 
@@ -27,6 +27,8 @@ def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
         skills = brain.skills
         if action == "search":
             return fenced(wording.listed(skills.search(text or name) if text or name else skills.list()[:30]))
+        if action == "practise":
+            return fenced("\n".join(skills.curriculum()) or "Nothing needs practice.")
         if not name:
             raise InvalidInput(f"{action} needs the skill's name")
         if action == "load":

@@ -23,9 +23,7 @@ from cingulum.records import SessionOutcome
 from cingulum.store import entries, memories
 from cingulum.store.write import Operation
 from cingulum.turn.audit.trail import CHECKS
-from cingulum.turn.practice.commands import head
-from cingulum.turn.practice.deeds import COMMAND_CHARACTERS, Deed, deeds_of
-from cingulum.turn.practice.errors import shown_in
+from cingulum.turn.practice.deeds import Deed, deeds_of
 from cingulum.turn.practice.workarounds import KNOWN_WAY, WORKED_ROUND
 
 MOST_DEEDS, ASKED_CHARACTERS = 80, 100
@@ -50,8 +48,8 @@ class Learning:
         if not (deeds := deeds_of(steps[-MOST_DEEDS:])):
             return
         notes = moment.notes("skills")
-        if not all(each.worked for each in deeds):
-            self._notice(steps, deeds, moment)
+        if any(self._has_proven_way(each, moment.scope) for each in deeds if not each.worked):
+            notes[KNOWN_WAY] = True
         # An edit matters only for what it lies between.
         if not (moment.may_keep and (any(each.command for each in deeds) or notes.get("traces"))):
             return
@@ -71,18 +69,9 @@ class Learning:
             )
         )
 
-    def _notice(self, steps: Sequence[Step], deeds: Sequence[Deed], moment: Moment) -> None:
-        """An error that a skill is known to cure calls for it at the next message, whichever command it came from."""
-        notes, worked = moment.notes("skills"), {head(each.command) for each in deeds if each.worked}
-        unmended = [
-            step.output for step in steps if not step.worked and head(step.action[:COMMAND_CHARACTERS]) not in worked
-        ]
-        for lesson in self._lessons.open(moment.scope):
-            is_met = any(not each.worked and same_trouble(lesson.failing, lesson.error, each) for each in deeds)
-            is_open = any(shown_in(lesson.error, each) for each in unmended)
-            if (is_met or is_open) and (skill := self._author.skill_of(lesson)) and skill.state != "cold":
-                notes[KNOWN_WAY] = notes.get(KNOWN_WAY) or is_met
-                notes["wanted"] = list({*notes.get("wanted", ()), *[skill.id] * is_open})
+    def _has_proven_way(self, failed: Deed, scope: str) -> bool:
+        lessons = (each for each in self._lessons.open(scope) if same_trouble(each.failing, each.error, failed))
+        return any(skill and skill.state != "cold" for skill in map(self._author.skill_of, lessons))
 
     def conclude(self, outcome: SessionOutcome, moment: Moment) -> None:
         if moment.notes("skills").get("traces"):
