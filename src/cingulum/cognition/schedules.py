@@ -39,7 +39,7 @@ _SYNONYMS = (
     (r"&", " and "),
 )
 _VAGUE = {
-    r"\bbi-?(?:week|month)ly\b": 'can mean twice in one or once in two; write "every other Friday at 9", or name the days',
+    r"\bbi-?(?:week|month)ly\b": 'can mean twice in one or once in two; write "every other Friday", or name the days',
     r"\b(?:twice|times|few|several|couple)\b": 'does not say just when; name each, as in "Mondays and Thursdays at 9"',
     r"^[\d*/,-]+(?: [\w*/,-]+){3} [\d*/,-]+$": f"looks like cron; write it in words, such as {EXAMPLES}",
 }
@@ -47,7 +47,7 @@ _VAGUE = {
 
 @dataclass(frozen=True)
 class Schedule:
-    """Every `step` of the `unit`, counted from its first run. `places` are days of the month, or weekdays' places in it."""
+    """Every `step` of the `unit`, counted from its first run. `places` count the `weekdays` within a month."""
 
     unit: str
     step: int = 1

@@ -43,7 +43,8 @@ _ZONES = {
 _ZONE = rf"(?:utc|gmt)(?:[+-](?:1[0-4]|0?\d)(?::[0-5]\d)?)?|{'|'.join(_ZONES)}|(?-i:[A-Z][a-z]+(?:/[A-Z][A-Za-z_]+)+)"
 _HALF = r"[ap]\.?m\b\.?"
 CLOCK = (
-    rf"(?:(?P<lead>at|by|around|@) ?)?(?<![\w:./-])(?:(?P<named>noon|midday|midnight)|(?P<hour>\d\d?|{'|'.join(_SMALL)})"
+    rf"(?:(?P<lead>at|by|around|@) ?)?(?<![\w:./-])(?:(?P<named>noon|midday|midnight)"
+    rf"|(?P<hour>\d\d?|{'|'.join(_SMALL)})"
     rf"(?:[:.](?P<minute>\d\d))?(?: ?(?P<half>{_HALF})| (?P<oclock>o['’]?clock))?)(?![\w%]|[:./-]\d)"
     rf"(?: (?P<zone>{_ZONE})\b)?"
 )
@@ -62,7 +63,8 @@ _LEAD = r"\b(?:(?:on|by|for|at|before|until|over) )?"
 _NAMED_DAY = (
     rf"{_LEAD}(?:(?P<after>(?:the )?day after tomorrow)|(?P<tomorrow>tomorrow|tmrw?)|(?P<today>(?:later )?today)"
     r"|(?:the )?end of (?:the |this |(?P<end_next>next ))?(?P<end>week|month|year)"
-    rf"|(?P<week>next week,? (?:on )?)?(?P<step>this coming |this |next |coming )?(?P<weekday>{WEEKDAY})(?P<later> next week)?"
+    rf"|(?P<week>next week,? (?:on )?)?(?P<step>this coming |this |next |coming )?"
+    rf"(?P<weekday>{WEEKDAY})(?P<later> next week)?"
     r"|next (?P<period>week|month|year)|(?:this|the|(?P<far>next)) (?P<weekend>weekend)"
     r"|the (?P<nth>[0-3]?\d)(?:st|nd|rd|th)(?= *(?:$|[,.;:!?]|(?:to|at|that|about|remind)\b)))\b(?!['’]s)"
 )

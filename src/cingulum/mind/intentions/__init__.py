@@ -1,6 +1,5 @@
 """The intentions faculty: hear what is to be brought up later, and bring it up once, at a good time."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,9 +15,9 @@ from cingulum.display.text import plural
 from cingulum.errors import InvalidInput
 from cingulum.faculties import control
 from cingulum.mind.intentions import answers, cues, hearing, tact, wording
-from cingulum.mind.intentions.entries import CANCELLED, DONE, LAPSED, RAISED, WAITING, Intention
+from cingulum.mind.intentions.entries import LAPSED, RAISED, WAITING, Intention
 from cingulum.mind.intentions.leaning import Leaning
-from cingulum.mind.intentions.subject import NAME, Intentions, keep
+from cingulum.mind.intentions.subject import NAME, keep
 from cingulum.store.rows import digest
 
 # The rest wait for the next message. Of inferred ones, there is one at a time.

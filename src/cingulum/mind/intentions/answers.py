@@ -27,7 +27,8 @@ _ANSWERS = {
     r"|forget (?:about )?(?:it|that)|(?:not|no longer) (?:relevant|needed)|don'?t care|didn'?t ask"
     r"|cancel (?:it|that))\b",
     "later": r"\b(?:not (?:right )?now|snooze|(?:remind|ask|ping) me (?:again(?! (?:how|wh))|later))\b",
-    "done": rf"^{FILLER}(?:(?:it's|that's|all|i|i've|already) )*(?:done|(?:did|sent) (?:it|that|them)|sorted|handled)\b",
+    "done": rf"^{FILLER}(?:(?:it's|that's|all|i|i've|already) )*"
+    r"(?:done|(?:did|sent) (?:it|that|them)|sorted|handled)\b",
     "taken": r"\b(?:for (?:the )?(?:remind\w+|nudge|asking)|good (?:catch|call)|(?:almost|nearly|i'd) forgot\w*"
     r"|will do|thanks?|thank you)\b",
 }

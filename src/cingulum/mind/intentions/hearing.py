@@ -18,7 +18,10 @@ OPEN_LOOP_DAYS = 2
 # What is promised for sooner than this is part of the conversation.
 SOONEST_PROMISE = timedelta(hours=2)
 
-_SIGNS = r"remind|forget|remember|ping me|nudge me|['’]ll\b|\bwill\b|promise|going to|next time|\bi (?:told|have to|need to|must|owe)\b"
+_SIGNS = (
+    r"remind|forget|remember|ping me|nudge me|['’]ll\b|\bwill\b|promise|going to|next time"
+    r"|\bi (?:told|have to|need to|must|owe)\b"
+)
 FILLER = r"(?:(?:oh|ok|okay|and|also|but|so|then|hey|btw|please|pls|just|thanks|great|yes|sure|right|actually)\b[ ,]*)*"
 _POLITE = rf"{FILLER}(?:(?:can|could|would|will) (?:you|u) |i(?: want| need|'d like) you to |remember to )?{FILLER}"
 _ASKS = (
@@ -42,11 +45,20 @@ _MATERIAL = (
     r"\b(?:translate|proofread|rephrase|reword|rewrite this|draft|wrote|says|message|e-?mail|examples?|reply)\b[^.\n]*:"
     r"|^\s*(?:dear \w+|(?:best|kind|warm) regards|sincerely|subject:)|\b(?:role-?play|pretend)\b"
 )
-_HEDGES = r"\b(?:maybe|perhaps|probably|might|usually|always|every|on \w* ?days|if|unless|hopefully|not|never|try|guess|think|whether)\b|n't\b|\?"
-_WILL = r"(?:i'll|i will|i'm going to(?= (?:send|e-?mail|call|submit|pay|reply)\b))(?: (?:also|definitely|then|just|make sure to|be sure to))? "
+_HEDGES = (
+    r"\b(?:maybe|perhaps|probably|might|usually|always|every|on \w* ?days|if|unless|hopefully"
+    r"|not|never|try|guess|think|whether)\b|n't\b|\?"
+)
+_WILL = (
+    r"(?:i'll|i will|i'm going to(?= (?:send|e-?mail|call|submit|pay|reply)\b))"
+    r"(?: (?:also|definitely|then|just|make sure to|be sure to))? "
+)
 _OWES = r"(?:i (?:promised?|told \w+)(?: \w+)?(?: that)? (?:i'd|i would|i'll|to)|i (?:have to|need to|must)) "
 # States, wishes and partings promise nothing.
-_NO_DEED = r"(?:be|see|need|want|like|miss|feel|know|say|admit|talk to you|catch|wait|keep|stay|use|check out|have (?:a|an|to))\b"
+_NO_DEED = (
+    r"(?:be|see|need|want|like|miss|feel|know|say|admit|talk to you|catch|wait"
+    r"|keep|stay|use|check out|have (?:a|an|to))\b"
+)
 _NEXT_CLAUSE = r"[,;]|: | (?:so|because|but|and (?=I\b|we\b)|to see )\b"
 _RETURNS_TO = r"(?:follow up|check|re-?check|revisit|remind|get back|come back|look|review|report|send|ask|verify)\b"
 _REPORTS_BACK = (

@@ -20,7 +20,8 @@ STALE = timedelta(days=30)
 HOLD = timedelta(seconds=30)
 
 _INCIDENT = (
-    r"\b(?:(?:prod(?:uction)?|site|server|service|api|app|database|db|checkout|everything)(?: is| went|'s| just went| are)"
+    r"\b(?:(?:prod(?:uction)?|site|server|service|api|app|database|db|checkout|everything)"
+    r"(?: is| went|'s| just went| are)"
     r" (?:down|on fire|broken|failing)|outage|sev ?[-]?[012]|p0|emergency|urgent(?:ly)?|data loss|been hacked"
     r"|(?:active|live|ongoing|an|the) incident(?! report| review)|(?:customers|users) (?:can'?t|cannot))\b"
 )

@@ -29,7 +29,10 @@ _YES = (
     rf"(?:(?:yes|yeah|yep|sure|ok|okay|please|go ahead and)[ ,.!]+)*(?:schedule {_IT}|make {_IT} a routine"
     r"|(?:set up|accept) (?:the|that) routine)[ ,]*(?:please|thanks)?(?:[.!]+(?:\s|$)|$)"
 )
-_NO = rf"(?:(?:no|nope|nah|thanks|please)[ ,.!]+)*(?:(?:don['’]?t|do not) (?:schedule {_IT}|make {_IT} a routine)|no routine)\b"
+_NO = (
+    rf"(?:(?:no|nope|nah|thanks|please)[ ,.!]+)*"
+    rf"(?:(?:don['’]?t|do not) (?:schedule {_IT}|make {_IT} a routine)|no routine)\b"
+)
 
 
 class Driver:

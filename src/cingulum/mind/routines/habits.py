@@ -44,7 +44,7 @@ class Sighting(NamedTuple):
 
 
 class Habit(NamedTuple):
-    """`regularity` is the share of its days that it was kept on, of its times that were near the hour, and more for more."""
+    """`regularity` grows with the share of its days that were kept, of its times that fit, and with their number."""
 
     regularity: float
     schedule: Schedule
@@ -122,7 +122,7 @@ def _requests(turns: Sequence[StoredTurn]) -> Iterator[tuple[datetime, str, str]
 
 def _deeds(turns: Sequence[StoredTurn]) -> Iterator[tuple[datetime, str, str]]:
     worked = {each.call for turn in turns for each in turn.tool_results if each.ok}
-    for turn, call in ((turn, call) for turn in turns for call in turn.tool_calls if call.id in worked):
+    for turn, call in ((each, made) for each in turns for made in each.tool_calls if made.id in worked):
         action = action_of(call.name, call.input)
         if call.name.lower().endswith("skill"):
             with suppress(ValueError, AttributeError):

@@ -60,7 +60,7 @@ class Routines:
         return propose(self._reach, routine, self._desk.operation("suggest"))
 
     def accept(self, id: str, schedule: str | None = None, *, folder: Folder | None = None) -> Routine:
-        """Schedule a suggestion, or change a routine's schedule or folder. If it has no skill, a cold one is written."""
+        """Schedule a suggestion, or change a routine's schedule or folder. One with no skill gets a cold one."""
         found = self.get(id)
         routine, operation = (
             self._checked(found, schedule or found.schedule, found.parameters, folder),
