@@ -131,8 +131,8 @@ def tells(text, side, anchor, answer):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path)
-    parser.add_argument("--first", type=int, default=1000, help="Seeds under 1000 were used in development.")
-    parser.add_argument("--screens", type=int, default=20)
+    parser.add_argument("--first", type=int, default=2000, help="Seeds under 2000 were used in development.")
+    parser.add_argument("--screens", type=int, default=24)
     given = parser.parse_args()
     fonts = sorted(
         each for each in given.fonts.rglob("*.ttf") if re.search(r"-(Regular|Bold|Italic)$|Sans$", each.stem)

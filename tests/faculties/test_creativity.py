@@ -7,6 +7,7 @@ from scripted import Status
 import cingulum
 from benchmarks.faculties.creativity import as_relevant, variety
 from cingulum.mind.creativity import spread, topic_of, wording
+from cingulum.mind.creativity.constraints import exceeds
 from cingulum.toolbox import think
 
 TOPIC = "a birthday party for the team"
@@ -108,6 +109,11 @@ def test_a_request_for_ideas_brings_distant_memories(embedder, folder, off):
         context = filled(brain).perceive(f"Any ideas for {TOPIC}?", "one").text
         assert any(each in context.partition(wording.HEADING)[2] for each in DISTANT) == (not off)
         assert wording.HEADING not in brain.perceive("When was the team's last birthday party?", "two").text
+
+
+def test_a_ceiling_holds_in_its_own_unit():
+    assert exceeds("Rent a hall for $1,200", "At most 300 euros or under 500 dollars")
+    assert not exceeds("Invite 80 people for $40", "Keep it under $50")
 
 
 def test_only_a_request_for_ideas_is_one():

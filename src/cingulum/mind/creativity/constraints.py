@@ -32,6 +32,24 @@ _RULES_OUT = re.compile(
 )
 _ALTERNATIVES = re.compile(r",\s*(?:(?:or|nor|and|no)\s+)*|\s+(?:or|nor|and)\s+(?:no\s+)?")
 _DOES_WITHOUT = re.compile(r"\b(?:without|instead of|rather than|no|never|avoid\w*)\b[^,;.]*|\w+-free\b", re.IGNORECASE)
+_AMOUNT = r"(?P<sign>[$€£])?(?P<number>\d+(?:,\d{3})*(?:\.\d+)?) ?(?P<unit>%|[a-z]+)?"
+_CEILING = (
+    rf"\b(?:under|below|within|at most|up to|less than|(?:no|not) more than|max\w*(?: of)?|budget (?:of|is)) {_AMOUNT}"
+)
+_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
+
+
+def exceeds(text: str, constraint: str) -> bool:
+    """Whether it names more than a ceiling allows, in the same unit. The entailer cannot count."""
+
+    def amounts(pattern: str, words: str) -> list[tuple[str, float]]:
+        return [
+            (_CURRENCIES.get(each["sign"]) or (each["unit"] or "").rstrip("s"), float(each["number"].replace(",", "")))
+            for each in re.finditer(pattern, words.lower())
+        ]
+
+    ceilings = dict(amounts(_CEILING, constraint))
+    return any(unit and amount > ceilings.get(unit, amount) for unit, amount in amounts(_AMOUNT, text))
 
 
 def ruled_out(constraint: str) -> list[str]:
@@ -81,7 +99,7 @@ class Bounds:
 
     def _breaks(self, text: str, bound: Hit, *, is_stated: bool) -> bool:
         done, things = _DOES_WITHOUT.sub("", text), ruled_out(title(bound)) if bound.kind == "rule" else []
-        if any(content(each) <= content(done) for each in things):
+        if exceeds(text, title(bound)) or any(content(each) <= content(done) for each in things):
             return True
         if any((cosine or 0) >= ABOUT_IT for cosine in self._cosines(done, things)):
             return True

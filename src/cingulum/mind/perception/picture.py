@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cingulum.errors import InvalidInput
 
@@ -40,7 +40,7 @@ def decoded(data: bytes, name: str) -> Image.Image:
                 return _opaque(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InvalidInput(f"{name} is not an image in one of these formats: {', '.join(FORMATS)}") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise InvalidInput(f"{name} is damaged: {error}") from error

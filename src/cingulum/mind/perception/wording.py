@@ -27,7 +27,8 @@ def region(blocks: Sequence[Block], name: str, unquoted: Collection[Block]) -> t
     """A title and a body. The body names each block's neighbours, so that one hit answers for every side."""
     whole = "\n".join(" | ".join(each.text for each in row) for row in rows(blocks))
     quote = _cut(whole, TITLE_CHARACTERS)
-    noun = "text" if not all(each.is_button for each in blocks) else "button" if len(blocks) == 1 else "button group"
+    # Plain text gets no noun, which would match every prompt that speaks of text.
+    noun = ("The button " if len(blocks) == 1 else "The button group ") * all(each.is_button for each in blocks)
     lines = [] if quote == " ".join(whole.split()) else [whole[:BODY_CHARACTERS]]
     for block in blocks if len(blocks) <= MOST_PLACED else ():
         own = _named(block)
@@ -36,7 +37,7 @@ def region(blocks: Sequence[Block], name: str, unquoted: Collection[Block]) -> t
         ]
         if block.panel and block.panel not in unquoted:
             lines.append(f"{own} is inside the panel {_named(block.panel)}.")
-    return f'The {noun} "{quote}" is in the image {name}', "\n".join(lines)
+    return f'{noun}"{quote}" is in the image {name}', "\n".join(lines)
 
 
 def _named(block: Block) -> str:
