@@ -85,6 +85,8 @@ class Brain(Subjects):
         embedder: Embedder | None,
         actor: str,
         clock: Callable[[], datetime],
+        *,
+        served: bool = False,
     ) -> None:
         self.path = path
         self.settings = chosen
@@ -107,6 +109,7 @@ class Brain(Subjects):
             settings=chosen,
             own_actor=actor,
             clock=clock,
+            served=served,
         )
         self._recaller = Recaller(Parts(store, index, churn, embedder, faculties), chosen.recall, fitted, chosen.off)
         self._keeper = Keeper(self._desk)

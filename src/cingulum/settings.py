@@ -155,6 +155,20 @@ class IntentionsSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class ServerSettings:
+    # Where a new owner's record goes: "shared", or "folders" for one of their own.
+    storage: str = "shared"
+    # Each takes some megabytes and some twenty descriptors.
+    open_brains: int = 200
+    # Live Markdown files cost a thread for each open brain, and nobody edits them on a server.
+    owner_files: bool = False
+    # How many organisations a recall reaches, how long it waits for them, and the cap on each one's share of hits.
+    organisations: int = 4
+    organisation_seconds: float = 1.0
+    organisation_share: float = 0.3
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
@@ -169,6 +183,7 @@ class Settings:
     research: ResearchSettings = field(default_factory=ResearchSettings)
     extract: ExtractSettings = field(default_factory=ExtractSettings)
     intentions: IntentionsSettings = field(default_factory=IntentionsSettings)
+    server: ServerSettings = field(default_factory=ServerSettings)
     # Signals and faculties to do without.
     off: tuple[str, ...] = ()
 

@@ -37,6 +37,8 @@ class Desk:
     settings: Settings
     own_actor: str
     clock: Callable[[], datetime]
+    # By a server, which keeps the record open for its other brains.
+    served: bool = False
     followers: list[Callable[[bool], object]] = field(default_factory=list)
     _caller: threading.local = field(default_factory=threading.local)
 
@@ -91,4 +93,5 @@ class Desk:
             self.index.close()
             self.churn.close()
             self.models.close()
-            store.database.close()
+            if not self.served:
+                store.database.close()

@@ -1,0 +1,91 @@
+"""The brains of a server's owners."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Self
+
+from cingulum import settings
+from cingulum.brain import Brain, Location
+from cingulum.errors import Error, InvalidInput
+from cingulum.intake import gate
+from cingulum.models.embedder import OnnxEmbedder
+from cingulum.records import Embedder
+from cingulum.store import formats
+from cingulum.store.database import Database
+from cingulum.store.store import LOCAL_OWNER
+from cingulum.tenants import locks
+from cingulum.tenants.homes import Homes, Storage, checked_name, make
+from cingulum.tenants.pool import Pool
+
+log = logging.getLogger("cingulum")
+
+_STORAGE: dict[str, Storage] = {"shared": "shared", "folders": "folder"}
+# How soon a command that wants an owner to itself is noticed.
+LOOK_SECONDS = 0.25
+
+
+class Tenants:
+    """Threads may share it. All brains share its models and its pool of connections."""
+
+    def __init__(
+        self,
+        folder: Location,
+        embedder: Embedder | None = None,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC).astimezone(),
+    ) -> None:
+        self.folder = gate.path(folder, "the brain")
+        make(self.folder)
+        self.settings = chosen = settings.load(self.folder)
+        if chosen.server.storage not in _STORAGE:
+            raise InvalidInput('server.storage must be "shared" or "folders"')
+        if embedder is None and chosen.embedder.model != settings.OFF:
+            embedder = OnnxEmbedder(chosen.embedder.model, chosen.embedder.query_prefix, chosen.embedder.passage_prefix)
+        self.embedder = embedder
+        self.clock = clock
+        self._hosted = replace(chosen, files=replace(chosen.files, enabled=chosen.server.owner_files))
+        self.database = Database(self.folder / "brain.db")
+        formats.prepare(self.database)
+        self.homes = Homes(self.folder, self.database, _STORAGE[chosen.server.storage])
+        self.pool = Pool(self._opened, chosen.server.open_brains)
+        self._closing = threading.Event()
+        self._looking = threading.Thread(target=self._make_way, name="cingulum-tenants", daemon=True)
+        self._looking.start()
+
+    @contextmanager
+    def using(self, owner: str, *, actor: str, scope: str = "", organisations: Sequence[str] = ()) -> Iterator[Brain]:
+        """The owner's brain, which is made on first use. Call it from this thread, and do not keep it."""
+        with self.pool.using(checked_name(owner)) as brain, brain._acting(gate.name(actor, "the actor"), scope):
+            yield brain
+
+    def close(self) -> None:
+        self._closing.set()
+        self._looking.join()
+        self.pool.close()
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _opened(self, owner: str) -> Iterator[Brain]:
+        with ExitStack() as stack:
+            stack.enter_context(locks.sharing(self.homes, owner))
+            store = self.homes.store(owner)
+            stack.callback(self.homes.release, store)
+            chosen = self.settings if owner == LOCAL_OWNER else self._hosted
+            folder = self.homes.folder(owner)
+            yield stack.enter_context(Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True))
+
+    def _make_way(self) -> None:
+        while not self._closing.wait(LOOK_SECONDS):
+            try:
+                self.pool.let_go(locks.wanted(self.homes))
+            except (Error, OSError) as error:
+                log.warning("Could not tell whether an owner is being moved: %s", error)
