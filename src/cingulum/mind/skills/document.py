@@ -71,6 +71,9 @@ def slug(name: str) -> str:
 
 
 def read(text: str) -> Document:
+    front, rule, rest = text.partition("\n---")
+    if text.startswith("---") and "\xa0" in front:  # Pasted from a web page. To YAML it is no space.
+        return read(front.replace("\xa0", " ") + rule + rest)._replace(is_valid=False)
     try:
         _, given, body = front_matter.split(text)
         is_yaml = True
