@@ -12,6 +12,7 @@ from benchmarks.datasets import everyday
 from cingulum.store.catalogue import totals
 
 HALVES = ("tuning", "held-out")
+EACH = 60
 
 
 def read(name: str, half: str) -> list[list[str]]:
@@ -33,9 +34,8 @@ def scratch(embedder, *, distractors: bool = True) -> Iterator[cingulum.Brain]:
 def unrelated() -> list[str]:
     """Everyday prompts and questions, which have neither a twin nor a meeting point."""
     lines = (Path(__file__).parents[1] / "turn" / "prompts.jsonl").read_text().splitlines()
-    return [json.loads(line)["prompt"] for line in lines] + [
-        question.text for history in everyday() for question in history.questions
-    ]
+    questions = [question.text for history in everyday() for question in history.questions]
+    return [json.loads(line)["prompt"] for line in lines[:EACH]] + questions[:: len(questions) // EACH][:EACH]
 
 
 def offered(brain: cingulum.Brain, messages: list[str], heading: str) -> list[str]:

@@ -101,7 +101,7 @@ def main() -> None:
         print(f"On {len(stray)} unrelated prompts: {sum(map(bool, stray))} offers")
     if given.wordnet:
         lines = (given.data / "remote-associates" / "rat_items.txt").read_text().splitlines()
-        items = [line.split() for line in lines][cases.HALVES.index(given.half) :: 2]
+        items = [line.split() for line in lines]
         print("Remote Associates:", associates(items, given.wordnet))
 
 

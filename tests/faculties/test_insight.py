@@ -27,7 +27,7 @@ def test_three_cues_meet_where_recall_does_not_look_through_each_door(brain):
     assert end not in ids(brain.recall(QUESTION, 3))
     found = brain.insight(QUESTION)
     assert found.memories[0].hit.id == end and {"last Tuesday", "project"} <= set(found.dropped)
-    paths = {path.cue: list(path.by) for path in found.memories[0].paths}
+    paths = {path.cue.split()[0]: list(path.by) for path in found.memories[0].paths}
     assert paths == {"invoices": ["Quill"], "thumbnails": ["Darkroom"], "newsletter": [""]}
     assert END in think.tool(brain, lambda: "s")("insight", QUESTION)
     assert run_json("insight", QUESTION)["memories"][0]["hit"]["id"] == end

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cingulum.attention.reach import Reach
 from cingulum.index.index import View
@@ -31,12 +32,12 @@ def _coded() -> tuple[dict[int, int], list[tuple[set[int], int]]]:
 
 
 class Catalogue:
-    """It is derived from the index's columns, in memory alone, and notices an edit or an erasure by the text's stamp."""
+    """Derived from the index's columns, in memory alone. It notices an edit or an erasure by the text's stamp."""
 
     def __init__(self, reach: Reach) -> None:
         self._lock = threading.Lock()
-        self._stamps = np.zeros(0, np.uint32)
-        self._bits = np.zeros(0, np.uint64)
+        self._stamps: NDArray[np.uint32] = np.zeros(0, np.uint32)
+        self._bits: NDArray[np.uint64] = np.zeros(0, np.uint64)
         self._level_with: tuple[int, int] | None = None
 
     def catch_up(self, view: View, most: int | None = None) -> None:
@@ -47,9 +48,8 @@ class Catalogue:
             rows, (words, phrases) = view.columns.rows, _coded()
             stamps = rows["stamp"] * _IS_SOLVED.take(rows["kind"])
             if (missing := len(rows) - len(self._stamps)) != 0:
-                self._stamps, self._bits = (
-                    np.pad(each[: len(rows)], (0, max(0, missing))) for each in (self._stamps, self._bits)
-                )
+                self._stamps = np.pad(self._stamps[: len(rows)], (0, max(0, missing)))
+                self._bits = np.pad(self._bits[: len(rows)], (0, max(0, missing)))
             stale = np.flatnonzero(stamps != self._stamps)[::-1]
             for ordinal in stale[:most].tolist():
                 codes, bits = set(view.columns.codes(rows[ordinal], TIMES | IN_TITLE) if stamps[ordinal] else ()), 0

@@ -9,8 +9,12 @@ from cingulum.index.terms import terms
 _WORDS = {
     "growth": "grow increase accumulate pile swell expand multiply rise mount balloon bloat creep inflate backlog add",
     "decline": "shrink decrease decline dwindle fade decay degrade erode worsen deteriorate weaken diminish wear",
-    "overload": "overwhelm swamp flood overload overflow saturate crowd jam congest choke clog hammer stampede full fill",
-    "depletion": "exhaust drain deplete starve consume hog monopolise monopolize scarce shortage empty leak nothing none",
+    "overload": (
+        "overwhelm swamp flood overload overflow saturate crowd jam congest choke clog hammer stampede full fill"
+    ),
+    "depletion": (
+        "exhaust drain deplete starve consume hog monopolise monopolize scarce shortage empty leak nothing none"
+    ),
     "excess": "too many excessive overly huge enormous strict aggressive overcorrect overshoot heavy massive",
     "smallness": "tiny small little slight minor trivial brief few",
     "sameness in time": "simultaneously simultaneous together once concurrently concurrent parallel coincide",
@@ -39,7 +43,9 @@ _WORDS = {
     "singleness": "only single sole solely alone lone",
     "duality": "both two pair couple",
     "sameness": "same identical alike equal common shared similar",
-    "difference": "differ different difference diverge drift mismatch disagree inconsistent conflict vary distort unlike",
+    "difference": (
+        "differ different difference diverge drift mismatch disagree inconsistent conflict vary distort unlike"
+    ),
     "copying": "copy duplicate replicate mirror clone reproduce",
     "separation": "separate isolate split divide apart scatter individually fragment",
     "neglect": "ignore overlook miss forget neglect disregard unnoticed notice attention unaware skip",

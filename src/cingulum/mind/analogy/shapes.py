@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from cingulum.cognition.cues import sentences
 from cingulum.cognition.english import FUNCTION_WORDS
 from cingulum.index.terms import terms
 from cingulum.intake.claims import grammar
@@ -85,9 +86,16 @@ def divided(title: str, body: str) -> tuple[str, str]:
 
 def is_problem(text: str) -> bool:
     """Whether it tells of trouble, with enough relations to have a shape. It is cheap enough for every message."""
-    known, stems = relations.by_term(), terms(text[:READ_CHARACTERS])
+    told = [each for each in sentences(text[:READ_CHARACTERS]) if not _is_request(each)]
+    known, stems = relations.by_term(), terms(" ".join(told))
     stated = {name for each in (*stems, *map(" ".join, pairwise(stems))) for name in known.get(each, ())}
     return sum(map(relations.weight, stated)) >= LEAST_RELATIONS and not relations.TROUBLES.isdisjoint(stated)
+
+
+def _is_request(sentence: str) -> bool:
+    """A bare verb and its object: "Delete the logs" is one, and "Log files pile up" is not."""
+    first, second, *_ = [*sentence.lower().split(maxsplit=2), "", ""]
+    return first == "please" or (grammar.VERB_FORMS.get(first) == (first, "") and second in grammar.DETERMINERS)
 
 
 def read(text: str) -> Shape:

@@ -48,7 +48,7 @@ class Meeting:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Insight:
-    """The problem restated as `cues`, what was `dropped` from it, and the `memories` and `words` where the cues meet."""
+    """The problem restated as `cues`, what was `dropped`, and the `memories` and `words` where the cues meet."""
 
     cues: Sequence[str]
     dropped: Sequence[str]
@@ -71,7 +71,8 @@ def seek(reach: Reach, problem: str, limit: int, scope: str | None) -> Insight:
     at_memories = {at: found for at, met in memories if at in read and (found := meeting(read[at], met, read))}
     at_words = [found for _, met in words if (found := meeting(None, met, read))]
     reach.desk.churn.count_shown(list(at_memories)[:limit], None, reach.desk.clock())
-    reach.desk.churn.ran((NAME, *[bool(at_memories or at_words)] * 2))
+    has_met = bool(at_memories or at_words)
+    reach.desk.churn.ran((NAME, has_met, has_met))
     return Insight(
         cues=list(spread.memories),
         dropped=[*dropped, *(cue for cue in cues if cue not in spread.memories)],
