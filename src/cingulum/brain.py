@@ -24,6 +24,7 @@ from cingulum.index.index import Index
 from cingulum.index.sight import Sight
 from cingulum.intake import erasing, feedback, gate, health, linking, projects, remember, shelving
 from cingulum.intake.capture import Capture
+from cingulum.intake.circle import Circle, or_in_organisations
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.language import Models
@@ -119,7 +120,8 @@ class Brain(Subjects):
         self.capture = Capture(self._desk)
         self.extraction = Extractor(self._desk, self._keeper)
         self.core = Core(self._desk)
-        self._attention = Attention(Reach(self._desk, self._keeper, self._search), self._roster.attending)
+        reach = Reach(self._desk, self._keeper, self._search, partial(self._search, widely=True))
+        self._attention = Attention(reach, self._roster.attending)
         self._searches = self._attention.reach.part(Searches)
         self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
@@ -225,7 +227,7 @@ class Brain(Subjects):
         )
         if request.session:
             self._loop.note_search(request.session)
-        found = self._recall(request)
+        found = self._recall_widely(request)
         # A narrowed search says little of what the brain lacks.
         if within != "turns" and not (since or until or as_of):
             self._searches.note(query, found.hits, found.verdict, found.degraded, sight.scope, request.session)
@@ -344,6 +346,7 @@ class Brain(Subjects):
             raise ModelUnavailable("reading tone needs the `affect` faculty and the default embedder")
         return tones[0]
 
+    @or_in_organisations
     def profile(self, id: str) -> reports.Profile:
         """A memory's confidence, strength and links."""
         desk = self._current()
@@ -354,6 +357,7 @@ class Brain(Subjects):
         project = projects.identify(str(gate.path(folder, "the project")))
         return projects.scope_of(self._desk.store, project, self._desk.clock()) if project else scopes.GLOBAL
 
+    @or_in_organisations
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""
         what, row = self._current().named(id, "memory", "turn")
@@ -362,10 +366,12 @@ class Brain(Subjects):
         self._desk.churn.count_opened(row.ordinal)
         return to_memory(row) if what == "memory" else to_turn(row)
 
+    @or_in_organisations
     def history(self, id: str) -> list[records.Version]:
         """Every version of a memory, oldest first."""
         return memories.history(self._desk.store, self._current().memory(id).id)
 
+    @or_in_organisations
     def read(self, id: str, *, start: int | None = None, limit: int | None = None) -> records.Transcript:
         """A session's turns in order. Given a turn's id, it opens just before that turn."""
         what, row = self._desk.named(id, "session", "turn")
@@ -505,9 +511,9 @@ class Brain(Subjects):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _acting(self, actor: str, scope: str) -> AbstractContextManager[None]:
+    def _acting(self, actor: str, scope: str, circle: Circle | None = None) -> AbstractContextManager[None]:
         """For a server, whose callers share one brain: this thread's calls are then that actor's, in that scope."""
-        return self._desk.acting(actor, remember.scope_to_write(scope))
+        return self._desk.acting(actor, remember.scope_to_write(scope), circle)
 
     def _current(self) -> Desk:
         """The desk, once edits to the files have been taken in."""
@@ -523,8 +529,13 @@ class Brain(Subjects):
         self._attention.erased(ids, self._roster.attending(off_too=True), left)
         return left
 
-    def _search(self, query: str, sight: Sight, limit: int, effort: Effort) -> records.Found:
-        return self._recall(Request(query, sight, self._desk.clock(), limit, effort, shows=False))
+    def _search(self, query: str, sight: Sight, limit: int, effort: Effort, widely: bool = False) -> records.Found:
+        request = Request(query, sight, self._desk.clock(), limit, effort, shows=False)
+        return self._recall_widely(request) if widely else self._recall(request)
+
+    def _recall_widely(self, request: Request) -> records.Found:
+        found, circle = self._recall(request), self._desk.circle
+        return circle.widen(request, found) if circle else found
 
     def _recall(self, request: Request) -> records.Found:
         latest = (

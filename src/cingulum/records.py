@@ -257,7 +257,7 @@ class Hit:
     """One memory or one turn. `why` maps each signal to its share of `score`.
 
     Unlike the score, these mean the same in any list: `likeness` is its cosine with the query, and `coverage` the share
-    of the query's words, by rarity, that it holds.
+    of the query's words, by rarity, that it holds. `owner` names the organisation that holds it, if it is not your own.
     """
 
     id: str
@@ -275,6 +275,7 @@ class Hit:
     excerpt: str = ""
     likeness: float | None = None
     coverage: float = 0.0
+    owner: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

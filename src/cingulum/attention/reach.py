@@ -26,10 +26,12 @@ EMBEDDED_CHARACTERS = 1000
 
 
 class Reach:
-    def __init__(self, desk: Desk, keeper: Keeper, search: Search) -> None:
+    def __init__(self, desk: Desk, keeper: Keeper, search: Search, search_widely: Search) -> None:
         self.desk = desk
         self.keeper = keeper
         self.search = search
+        # With the caller's organisations, whose hits are not in this brain's record.
+        self.search_widely = search_widely
         self._parts: dict[object, Any] = {}
         self._lock = threading.RLock()
         self._vectors: dict[str, NDArray[np.float32]] = {}

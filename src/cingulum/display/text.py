@@ -76,6 +76,8 @@ def hit(found: Hit, *, scope: bool = False, explain: bool = False) -> str:
     labels = [found.label, day(found.at)]
     if found.kind == "scar":
         labels.append("warning")
+    if found.owner:
+        labels.append(f"from {found.owner}")
     if scope:
         labels.append(f"in {scope_name(found.scope)}")
     if found.outdated:

@@ -13,13 +13,14 @@ from sqlalchemy import Row
 from cingulum.errors import StorageError
 from cingulum.index.index import Index
 from cingulum.intake import gate
+from cingulum.intake.circle import Circle
 from cingulum.intake.language import Models
 from cingulum.recall.faculties import Faculties
 from cingulum.records import Embedder
 from cingulum.settings import Settings
 from cingulum.store import lookup
 from cingulum.store.churn import Churn
-from cingulum.store.store import Store
+from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.store.write import Operation, Write
 
 
@@ -46,14 +47,24 @@ class Desk:
     def actor(self) -> str:
         return getattr(self._caller, "actor", None) or self.own_actor
 
+    @property
+    def circle(self) -> Circle | None:
+        return getattr(self._caller, "circle", None)
+
+    @property
+    def is_hosted(self) -> bool:
+        """True if the machine is not the owner's, so that nothing of theirs may run on it or read its files."""
+        return self.store.owner != LOCAL_OWNER
+
     @contextmanager
-    def acting(self, actor: str, scope: str) -> Iterator[None]:
+    def acting(self, actor: str, scope: str, circle: Circle | None = None) -> Iterator[None]:
         before = dict(vars(self._caller))
-        self._caller.actor, self._caller.store = actor, self.store.seen_from(scope)
+        self._caller.actor, self._caller.store, self._caller.circle = actor, self.store.seen_from(scope), circle
         try:
             yield
         finally:
             self._caller.actor, self._caller.store = before.get("actor"), before.get("store")
+            self._caller.circle = before.get("circle")
 
     @property
     def store(self) -> Store:

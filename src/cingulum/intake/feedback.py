@@ -5,10 +5,11 @@ from itertools import combinations
 
 from cingulum.cognition import association, strength
 from cingulum.cognition.strength import Grade
-from cingulum.errors import InvalidInput
+from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake.desk import Desk
 from cingulum.store import links, memories
 from cingulum.store.links import Edge
+from cingulum.store.lookup import Named
 from cingulum.store.rows import to_memory, to_trace
 from cingulum.store.write import Write
 
@@ -23,7 +24,7 @@ def give(desk: Desk, graded: Mapping[Grade, Sequence[str]]) -> list[str]:
     for grade, ids in graded.items():
         if not isinstance(ids, list | tuple | set) or len(ids) > MAX_GRADED:
             raise InvalidInput(f"{grade} must be a list of at most {MAX_GRADED} ids")
-        for what, row in (desk.named(id, "memory", "turn") for id in ids):
+        for what, row in filter(None, (_own(desk, id) for id in ids)):
             if what == "memory" and grades.setdefault(row.ordinal, grade) != grade:
                 raise InvalidInput(f"{row.id} is listed both as {grades[row.ordinal]} and as {grade}")
     with desk.writing(desk.operation("feedback", deliberate=False)) as write:
@@ -34,6 +35,16 @@ def give(desk: Desk, graded: Mapping[Grade, Sequence[str]]) -> list[str]:
         useful = [ordinal for ordinal, grade in grades.items() if grade in ("helped", "worked") and ordinal in rows]
         associate(write, combinations(useful[:MOST_TOGETHER], 2), undoable=False)
     return [row.id for row in rows.values()]
+
+
+def _own(desk: Desk, id: str) -> Named | None:
+    """None for an organisation's hit, which a member's use does not change."""
+    try:
+        return desk.named(id, "memory", "turn")
+    except NotFound:
+        if desk.circle and desk.circle.look_up(lambda other: other._desk.named(id, "memory", "turn")):
+            return None
+        raise
 
 
 def associate(write: Write, pairs: Iterable[tuple[int, int]], *, undoable: bool) -> int:

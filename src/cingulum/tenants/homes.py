@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from cingulum.errors import InvalidInput, StorageError
+from cingulum.errors import InvalidInput, NotFound, StorageError
 from cingulum.store import tenancy
 from cingulum.store.database import Database
 from cingulum.store.store import LOCAL_OWNER, Store
@@ -16,6 +16,10 @@ RECORD = "brain.db"
 # One spelling for each folder on any file system: no capitals, no accents to compose, and no dot at either end.
 _NAME = re.compile(r"[a-z0-9]([a-z0-9._@+-]{0,98}[a-z0-9])?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+
+
+class NoSuchOwner(NotFound):
+    """Nothing is recorded of an owner."""
 
 
 def checked_name(name: object) -> str:
@@ -48,6 +52,11 @@ class Homes:
         if owner != LOCAL_OWNER and self.record(owner).exists():
             return "folder"
         return "shared" if tenancy.is_enrolled(Store(self.shared, owner)) else None
+
+    def require(self, owner: str) -> Storage:
+        if (storage := self.storage(owner)) is None:
+            raise NoSuchOwner(f"nothing is held on {owner}; `cingulum owners list` names the owners")
+        return storage
 
     def names(self) -> list[str]:
         folders = {path.parent.name for path in self.owners.glob(f"*/{RECORD}") if _NAME.fullmatch(path.parent.name)}

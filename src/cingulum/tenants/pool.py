@@ -25,8 +25,7 @@ class _Place(Generic[T]):
 class Pool(Generic[T]):
     """What is in use is never closed, so `most` is exceeded while more than that are in use at once."""
 
-    def __init__(self, opener: Callable[[str], AbstractContextManager[T]], most: int) -> None:
-        self._opener = opener
+    def __init__(self, most: int) -> None:
         self._most = most
         self._places: OrderedDict[str, _Place[T]] = OrderedDict()
         self._leaving: Collection[str] = ()
@@ -38,7 +37,9 @@ class Pool(Generic[T]):
             return list(self._places)
 
     @contextmanager
-    def using(self, name: str, *, in_passing: bool = False) -> Iterator[T]:
+    def using(
+        self, name: str, opener: Callable[[str], AbstractContextManager[T]], *, in_passing: bool = False
+    ) -> Iterator[T]:
         """Use `in_passing` does not count as recent, so that a round of everybody pushes nobody out."""
         with self._lock:
             if self._closed:
@@ -55,7 +56,7 @@ class Pool(Generic[T]):
         try:
             with place.opening:
                 if place.thing is None:
-                    place.thing = place.exit.enter_context(self._opener(name))
+                    place.thing = place.exit.enter_context(opener(name))
             yield place.thing
         finally:
             with self._lock:

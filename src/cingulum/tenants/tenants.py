@@ -3,9 +3,10 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Self
 
 from cingulum import settings
@@ -14,11 +15,11 @@ from cingulum.errors import Error, InvalidInput
 from cingulum.intake import gate
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.records import Embedder
-from cingulum.store import formats
-from cingulum.store.database import Database
+from cingulum.store import database, formats
 from cingulum.store.store import LOCAL_OWNER
 from cingulum.tenants import locks
 from cingulum.tenants.homes import Homes, Storage, checked_name, make
+from cingulum.tenants.organisations import Lanes, Organisations
 from cingulum.tenants.pool import Pool
 
 log = logging.getLogger("cingulum")
@@ -47,10 +48,11 @@ class Tenants:
         self.embedder = embedder
         self.clock = clock
         self._hosted = replace(chosen, files=replace(chosen.files, enabled=chosen.server.owner_files))
-        self.database = Database(self.folder / "brain.db")
+        self.database = database.of(self.folder, chosen)
         formats.prepare(self.database)
         self.homes = Homes(self.folder, self.database, _STORAGE[chosen.server.storage])
-        self.pool = Pool(self._opened, chosen.server.open_brains)
+        self.pool = Pool[Brain](chosen.server.open_brains)
+        self._lanes = Lanes()
         self._closing = threading.Event()
         self._looking = threading.Thread(target=self._make_way, name="cingulum-tenants", daemon=True)
         self._looking.start()
@@ -58,8 +60,17 @@ class Tenants:
     @contextmanager
     def using(self, owner: str, *, actor: str, scope: str = "", organisations: Sequence[str] = ()) -> Iterator[Brain]:
         """The owner's brain, which is made on first use. Call it from this thread, and do not keep it."""
-        with self.pool.using(checked_name(owner)) as brain, brain._acting(gate.name(actor, "the actor"), scope):
+        if isinstance(organisations, str):
+            raise InvalidInput("organisations must be a list of names")
+        names = [name for name in dict.fromkeys(map(checked_name, organisations)) if name != owner]
+        circle = Organisations(names, self.visiting, self._lanes, self.settings.server) if names else None
+        actor = gate.name(actor, "the actor")
+        with self.pool.using(checked_name(owner), self._opened) as brain, brain._acting(actor, scope, circle):
             yield brain
+
+    def visiting(self, owner: str, *, in_passing: bool = False) -> AbstractContextManager[Brain]:
+        """Raises NoSuchOwner rather than make a brain, so that nobody who was erased comes back."""
+        return self.pool.using(checked_name(owner), partial(self._opened, create=False), in_passing=in_passing)
 
     def close(self) -> None:
         self._closing.set()
@@ -74,9 +85,13 @@ class Tenants:
         self.close()
 
     @contextmanager
-    def _opened(self, owner: str) -> Iterator[Brain]:
+    def _opened(self, owner: str, create: bool = True) -> Iterator[Brain]:
         with ExitStack() as stack:
+            if not create:
+                self.homes.require(owner)
             stack.enter_context(locks.sharing(self.homes, owner))
+            if not create:
+                self.homes.require(owner)  # An erase may have ended just before the lock was taken.
             store = self.homes.store(owner)
             stack.callback(self.homes.release, store)
             chosen = self.settings if owner == LOCAL_OWNER else self._hosted

@@ -34,7 +34,7 @@ class After:
         self._desk = attention.reach.desk
         self._keeper = attention.reach.keeper
         self._sessions = sessions
-        self._search = attention.reach.search
+        self._search = attention.reach.search_widely
         self._second_look = SecondLook(self._desk)
 
     def audit(self, reply: str, id: str, scope: str | None, evidence: Sequence[Evidence] | None) -> Findings:
@@ -133,7 +133,7 @@ class After:
 
     def _learn(self, reply: str, exchange: Exchange, *, may_send: bool) -> list[str]:
         """Gives the memories that shaped the reply."""
-        desk, hits = self._desk, [hit for hit in exchange.hits if hit.kind]
+        desk, hits = self._desk, [hit for hit in exchange.hits if hit.kind and not hit.owner]
         if not (hits and reply.strip()) or "usefulness" in desk.settings.off:
             return []
         started = time.perf_counter()

@@ -34,7 +34,7 @@ class Before:
         self._attention = attention
         self._desk = attention.reach.desk
         self._keeper = attention.reach.keeper
-        self._search = attention.reach.search
+        self._search = attention.reach.search_widely
         self._core = core
         self._working = working
         self._sessions = sessions
@@ -130,7 +130,8 @@ class Before:
                 degraded += moment.found.degraded
                 yield from leads.memories(moment.found, session, desk.settings.perceive.memories)
                 if session.left:
-                    yield from self._counted("paging", lambda: paged.bids(self._search, message, session, degraded))
+                    own = self._attention.reach.search
+                    yield from self._counted("paging", lambda: paged.bids(own, message, session, degraded))
                 yield from self._counted(
                     "episodes", lambda: leads.episodes(self._search, message, session, degraded) if cues.history else ()
                 )
@@ -182,7 +183,8 @@ class Before:
         now = self._desk.clock()
         session.said += [bid.key for bid in chosen]
         session.reflection = [line for line in session.reflection if line not in [bid.text for bid in chosen]]
-        shown = [self._desk.memory(bid.hit.id).ordinal for bid in chosen if bid.hit and bid.hit.kind]
+        own = [bid.hit for bid in chosen if bid.hit and bid.hit.kind and not bid.hit.owner]
+        shown = [self._desk.memory(hit.id).ordinal for hit in own]
         self._desk.churn.count_shown(shown, session.id, now)
         for bid in chosen:
             if bid.key.startswith("keep approval"):

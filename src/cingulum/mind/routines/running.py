@@ -78,6 +78,8 @@ class Running:
 
     def obstacle(self, routine: Routine) -> str:
         """Why the brain cannot run it itself, or nothing."""
+        if self._reach.desk.is_hosted:
+            return "a server runs no commands for its owners"
         try:
             skill = self._reach.part(Skills).get(routine.skill)
         except Error as error:
