@@ -1,11 +1,13 @@
 """Every test gets a scratch home and brain, and the real embedder from a shared model cache."""
 
 import os
+import uuid
 from pathlib import Path
 
 import pytest
 from helpers import Clock
 from scripted import Scripted
+from sqlalchemy import make_url
 
 import cingulum
 from cingulum.models.embedder import OnnxEmbedder
@@ -22,6 +24,7 @@ _FOREIGN = (
     "JINA_",
     "OLLAMA_",
     "XDG_DATA_",
+    "CINGULUM_DATABASE",
     "CINGULUM_EMBEDDER",
     "CINGULUM_MODEL",
 )
@@ -51,6 +54,20 @@ def embedder():
 def brain(embedder):
     with cingulum.open(embedder=embedder) as opened:
         yield opened
+
+
+@pytest.fixture
+def postgres():
+    """The address of an empty database, on the server that CINGULUM_TEST_POSTGRES names."""
+    if not (named := os.environ.get("CINGULUM_TEST_POSTGRES")):
+        (pytest.fail if os.environ.get("CINGULUM_TEST_SERVICES") else pytest.skip)("CINGULUM_TEST_POSTGRES is not set")
+    import psycopg
+
+    server, name = make_url(named).set(drivername="postgresql"), f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server.render_as_string(hide_password=False), autocommit=True) as admin:
+        admin.execute(f"create database {name}")
+        yield server.set(database=name).render_as_string(hide_password=False)
+        admin.execute(f"drop database {name} with (force)")
 
 
 @pytest.fixture

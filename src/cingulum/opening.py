@@ -12,13 +12,15 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.intake import gate, projects, remember
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.records import Embedder
-from cingulum.store.database import Database
-from cingulum.store.store import Store
+from cingulum.store import database, postgres
+from cingulum.store.store import LOCAL_OWNER, Store
+from cingulum.tenants import homes
 
 
 def open(
     path: Location | None = None,
     *,
+    owner: str | None = None,
     scope: str | None = None,
     project: Location | None = None,
     embedder: Embedder | str | None = None,
@@ -28,13 +30,16 @@ def open(
 ) -> Brain:
     """Open the brain in a folder, creating it if it is absent. The default is `CINGULUM_HOME`, or the data folder.
 
+    With a postgresql:// address the record is in that database, and `owner` says whose brain there it is.
     Calls that name no scope use `scope`, else the scope of the `project` folder, else the global one.
     `embedder` overrides the settings: a hub name, a folder, "off", or an object of your own.
     `model` overrides the chat model, or models in order of fallback, such as "anthropic:claude-sonnet-5-6".
     `actor` is who the writes are logged under, and whose last change a bare `undo` takes back.
     """
-    folder = _brain_folder(path)
-    chosen = settings.load(folder)
+    owner = LOCAL_OWNER if owner is None else homes.checked_name(owner)
+    folder, chosen = _configured(path)
+    if owner != LOCAL_OWNER and not chosen.record.url:
+        raise InvalidInput("an owner can be named only where the record is in PostgreSQL")
     if model is not None:
         named = model if isinstance(model, list | tuple) else [model]
         chosen = replace(chosen, model=replace(chosen.model, chat=tuple(gate.text(each, "a model") for each in named)))
@@ -45,12 +50,25 @@ def open(
         embedder = OnnxEmbedder(chosen.embedder.model, chosen.embedder.query_prefix, chosen.embedder.passage_prefix)
     elif embedder is not None and not hasattr(embedder, "embed"):
         raise InvalidInput('the embedder must be a hub name, a folder, "off", or a cingulum.Embedder')
-    store = Store.open(Database(folder / "brain.db"))
+    record = database.of(folder, chosen)
+    store = Store.open(record, owner)
+    folder = homes.Homes(folder, record, "shared").folder(owner)
+    homes.make(folder)
     if scope is not None:
         store = store.seen_from(remember.scope_to_write(scope))
     elif project is not None:
         store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
     return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock)
+
+
+def _configured(path: Location | None) -> tuple[Path, settings.Settings]:
+    named = os.environ.get("CINGULUM_HOME") if path is None else path
+    if isinstance(named, str) and postgres.is_address(named):
+        folder = _brain_folder(postgres.side_folder(named))
+        chosen = settings.load(folder)
+        return folder, replace(chosen, record=replace(chosen.record, url=named))
+    folder = _brain_folder(path)
+    return folder, settings.load(folder)
 
 
 def _brain_folder(path: Location | None) -> Path:

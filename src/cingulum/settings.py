@@ -28,6 +28,31 @@ class EmbedderSettings:
     model: str = "Xenova/all-MiniLM-L6-v2"
     query_prefix: str = ""
     passage_prefix: str = ""
+    # The rest are for a hosted model. With 0, the width is the model's own, or 1,024 for Jina.
+    dimensions: int = 0
+    batch: int = 64
+    # Many times a usual answer, and all that an outage costs a write or a recall.
+    seconds: float = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class IndexSettings:
+    # A folder or s3://bucket/prefix for LanceDB. With "", the index is the local one alone.
+    url: str = ""
+    endpoint: str = ""
+    region: str = ""
+    # Without keys in the environment, S3's client asks the cloud's metadata service, which must be asked for.
+    instance_role: bool = False
+    # How long a recall waits for one answer from LanceDB.
+    seconds: float = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class RecordSettings:
+    # A postgresql:// address, in place of the folder's brain.db. It may hold a password.
+    url: str = field(default="", repr=False)
+    # For each process. Four servers then fit PostgreSQL's default limit of 100.
+    connections: int = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +181,19 @@ class IntentionsSettings:
 
 @dataclass(frozen=True, slots=True)
 class ServerSettings:
+    # The names by which callers reach it, besides loopback's, and the web pages that may call it.
+    hosts: tuple[str, ...] = ()
+    origins: tuple[str, ...] = ()
+    # The addresses of proxies whose X-Forwarded-For is believed.
+    proxies: tuple[str, ...] = ()
+    # For each token, and for each address; a minute's worth may come at once. With 0, there is no limit.
+    requests_a_minute: int = 6000
+    failed_logins_a_minute: int = 20
+    upload_megabytes: int = 256
+    # Calls at work at once. Others wait their turn.
+    threads: int = 16
+    # How long a stop waits for the requests in flight.
+    stop_seconds: float = 30.0
     # Where a new owner's record goes: "shared", or "folders" for one of their own.
     storage: str = "shared"
     # Each takes some megabytes and some twenty descriptors.
@@ -171,6 +209,8 @@ class ServerSettings:
 @dataclass(frozen=True, slots=True)
 class Settings:
     embedder: EmbedderSettings = field(default_factory=EmbedderSettings)
+    record: RecordSettings = field(default_factory=RecordSettings)
+    index: IndexSettings = field(default_factory=IndexSettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
     files: FilesSettings = field(default_factory=FilesSettings)
     lifecycle: LifecycleSettings = field(default_factory=LifecycleSettings)
@@ -208,6 +248,8 @@ def load(folder: Path) -> Settings:
     settings = _fill(Settings(), table, f"{path}: ")
     if model := os.environ.get("CINGULUM_EMBEDDER"):
         settings = replace(settings, embedder=replace(settings.embedder, model=model))
+    if url := os.environ.get("CINGULUM_DATABASE"):
+        settings = replace(settings, record=replace(settings.record, url=url))
     if chat := tuple(filter(None, map(str.strip, os.environ.get("CINGULUM_MODEL", "").split(",")))):
         settings = replace(settings, model=replace(settings.model, chat=chat))
     return settings

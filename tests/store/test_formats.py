@@ -12,19 +12,21 @@ from cingulum.store.store import Store
 
 
 def test_the_migrations_build_the_schema_that_the_code_uses(store):
-    with store.database.reading() as connection:
+    with store.database.altering() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": formats.VERSION_TABLE})
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == str(schema.FORMAT)
 
 
 def test_every_row_has_an_owner():
-    assert all(table.primary_key.columns[0].name == "owner" for table in schema.metadata.tables.values())
+    tables = schema.metadata.tables
+    assert [name for name, table in tables.items() if table.primary_key.columns[0].name != "owner"] == ["tokens"]
 
 
 def test_a_newer_format_is_refused(store):
-    with store.database.writing() as connection:
+    with store.database.altering() as connection:
         connection.exec_driver_sql(f"update {formats.VERSION_TABLE} set version_num = '{schema.FORMAT + 1}'")
+        connection.commit()
     with pytest.raises(NewerFormat, match="upgrade Cingulum"):
         Store.open(store.database)
 

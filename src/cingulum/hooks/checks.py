@@ -20,6 +20,7 @@ from cingulum.hooks.connect import connections, programs
 from cingulum.hooks.quarters import LOG, Quarters
 from cingulum.models import hub
 from cingulum.models.embedder import OnnxEmbedder
+from cingulum.store import postgres
 
 _RESTORE = (
     "Check the folder's permissions and the free space. If brain.db is damaged, put back a backup, or move it and "
@@ -37,6 +38,9 @@ class Check:
 
 
 def examine(folder: str, project: Path) -> list[Check]:
+    if postgres.is_address(folder):  # Hooks need a folder, whose config.toml can name the record.
+        chosen = settings.load(postgres.side_folder(folder))
+        return [_model(chosen.embedder.model), *_brain(folder, chosen)]
     quarters = Quarters(folder)
     try:
         chosen = settings.load(Path(quarters.brain))
@@ -48,7 +52,7 @@ def examine(folder: str, project: Path) -> list[Check]:
     return [model, *_brain(Path(quarters.brain), chosen), hook, *_clients(project)]
 
 
-def _brain(folder: Path, chosen: settings.Settings) -> Iterator[Check]:
+def _brain(folder: Path | str, chosen: settings.Settings) -> Iterator[Check]:
     try:
         with opening.open(folder, actor="doctor") as brain:
             yield from _parts(brain, chosen)
@@ -71,8 +75,10 @@ def _model(model: str) -> Check:
 
 
 def _parts(brain: Brain, chosen: settings.Settings) -> Iterator[Check]:
-    with closing(sqlite3.connect(brain.path / "brain.db")) as record:
-        (verdict,) = record.execute("pragma quick_check(1)").fetchone()
+    verdict = "ok"
+    if not brain.settings.record.url:
+        with closing(sqlite3.connect(brain.path / "brain.db")) as record:
+            (verdict,) = record.execute("pragma quick_check(1)").fetchone()
     if verdict != "ok":
         yield Check("record", False, f"brain.db is damaged: {' '.join(verdict.split())}", _RESTORE)
         return

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from cingulum.records import EXPIRED
 from cingulum.reports import Slept
 from cingulum.sleep import logs, paraphrases, replay
 from cingulum.sleep.doubts import Doubts
-from cingulum.store import due, links, memories
+from cingulum.store import due, jobs, links, memories
 from cingulum.store.rows import batches
 from cingulum.store.write import Write
 
@@ -46,16 +47,28 @@ class Night:
         self._operation = desk.operation("sleep")
         self._started = time.monotonic()
         self._report = Slept(at=now, dry_run=dry_run)
+        self._claim: jobs.Claim | None = None
 
     def run(self, force: bool) -> Slept:
         try:
-            with locked(self._desk.folder / "index" / f"{self._store.owner}.sleep.lock", 0):
+            with self._alone():
                 self._run(force)
         except Busy:
             raise InvalidInput("the brain is asleep already, in another process") from None
         finally:
             self._desk.tell_followers()
         return self._report
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """A file's lock is freed the moment that its holder dies, but does not reach another machine."""
+        with ExitStack() as stack:
+            stack.enter_context(locked(self._desk.folder / "index" / f"{self._store.owner}.sleep.lock", 0))
+            if not self._store.database.is_sqlite:
+                self._claim = stack.enter_context(jobs.claim(self._store, "asleep"))
+                if self._claim is None:
+                    raise Busy
+            yield
 
     def _run(self, force: bool) -> None:
         report = self._report
@@ -146,6 +159,8 @@ class Night:
             if what and number and self._left(1) <= 0:
                 self._report.left.append(f"{len(work) - number * BATCH:,} {what} are left.")
                 return
+            if self._claim:
+                self._claim.check()
             with self._desk.writing(self._operation, self._now, bulk=True) as write:
                 yield write, some
             time.sleep(PAUSE_SECONDS)

@@ -2,15 +2,18 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, InterfaceError, ProgrammingError
 
-from cingulum.errors import StorageError
+from cingulum.errors import InvalidInput, StorageError
+from cingulum.settings import RecordSettings, Settings
+from cingulum.store.postgres import Postgres
+from cingulum.store.schema import metadata
 
 # Outlasts the longest write that we make: the rewrite of a large file after an erase.
 BUSY_SECONDS = 60
@@ -21,9 +24,23 @@ RETRY_SECONDS = 0.02
 RECORD_PRAGMAS = ("synchronous = full", "secure_delete = on", "cache_size = -16000", "journal_size_limit = 16000000")
 CHURN_PRAGMAS = ("synchronous = normal", "cache_size = -500", "wal_autocheckpoint = 200")
 
+# PostgreSQL's codes for a missing privilege and for a missing schema.
+_SET_UP_WRONGLY = ("42501", "3F000")
+
 
 class Database:
-    def __init__(self, location: Path | str, pragmas: tuple[str, ...] = RECORD_PRAGMAS) -> None:
+    """On PostgreSQL a transaction reaches the rows of the `owner` that it names and no others.
+
+    One that names none reaches only the server's own tables and the list of owners.
+    """
+
+    def __init__(
+        self,
+        location: Path | str,
+        pragmas: tuple[str, ...] = RECORD_PRAGMAS,
+        connections: int = RecordSettings().connections,
+    ) -> None:
+        self._postgres: Postgres | None = None
         self.is_sqlite = isinstance(location, Path)
         self._pragmas = pragmas
         if isinstance(location, Path):
@@ -36,8 +53,8 @@ class Database:
             event.listen(self._engine, "connect", self._prepare_sqlite)
             self.name = str(location)
         else:
-            self._engine = create_engine(location, pool_pre_ping=True, hide_parameters=True)
-            self.name = self._engine.url.render_as_string(hide_password=True)
+            self._postgres = Postgres(location, connections, BUSY_SECONDS)
+            self._engine, self.name = self._postgres.engine, self._postgres.name
 
     def _prepare_sqlite(self, connection: sqlite3.Connection, _: Any) -> None:
         for pragma in self._pragmas:
@@ -56,28 +73,37 @@ class Database:
                     raise
                 time.sleep(RETRY_SECONDS)
 
+    def reading(self, owner: str | None = None) -> AbstractContextManager[Connection]:
+        return self._connected(lambda: self._postgres.transaction(owner) if self._postgres else self._engine.connect())
+
+    def altering(self) -> AbstractContextManager[Connection]:
+        """On PostgreSQL, with the login's own rights. The caller commits."""
+        return self._connected(lambda: self._postgres.altering() if self._postgres else self._engine.connect())
+
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def _connected(self, connect: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Connection]:
         try:
-            with self._engine.connect() as connection:
+            with connect() as connection:
                 yield connection
-        except (IntegrityError, ProgrammingError, DataError):
-            raise  # Our own mistakes, which a tidy message would hide.
-        except DatabaseError as error:
+        except DBAPIError as error:
+            is_set_up_wrongly = getattr(error.orig, "sqlstate", "") in _SET_UP_WRONGLY or not error.statement
+            is_ours = isinstance(error, IntegrityError | ProgrammingError | DataError | InterfaceError)
+            if is_ours and not is_set_up_wrongly and not error.connection_invalidated:
+                raise  # Our own mistakes, which a tidy message would hide.
             raise StorageError(f"{self.name}: {str(error.orig).splitlines()[0]}") from error
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self.reading() as connection:
+    def writing(self, owner: str | None = None) -> Iterator[Connection]:
+        with self.reading(owner) as connection:
             if self.is_sqlite:
                 # A read that turns into a write fails at once, whatever the time-out.
                 connection.exec_driver_sql("begin immediate")
             yield connection
             connection.commit()
 
-    def try_writing(self, statement: Any) -> None:
+    def try_writing(self, statement: Any, owner: str) -> None:
         """Commit one statement, waiting only as long as a healthy brain could need."""
-        with self.reading() as connection:
+        with self.reading(owner) as connection:
             waiting = "pragma busy_timeout = {}" if self.is_sqlite else "set local lock_timeout = {}"
             connection.exec_driver_sql(waiting.format(PROBE_SECONDS * 1000))
             try:
@@ -89,9 +115,10 @@ class Database:
 
     def purge(self) -> bool:
         """Drop every trace of deleted rows. False if a reader kept the old log alive."""
-        with self.reading() as connection:
+        with self.altering() as connection:
             if not self.is_sqlite:
-                connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("vacuum")
+                connection.commit()  # It cannot run in a transaction.
+                connection.exec_driver_sql(f"vacuum (skip_locked) {', '.join(metadata.tables)}")
                 return True
             # secure_delete misses the copies that rebalancing leaves in a page's unused space.
             connection.exec_driver_sql("vacuum")
@@ -104,3 +131,10 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def of(folder: Path, settings: Settings) -> Database:
+    """The record of the brain, or of the server, in this folder."""
+    if settings.record.connections < 1:
+        raise InvalidInput("record.connections must be at least 1")
+    return Database(settings.record.url or folder / "brain.db", connections=settings.record.connections)

@@ -62,7 +62,7 @@ def after(store: Store, position: int, limit: int) -> tuple[int, list[int]]:
 def entries(store: Store, ordinals: Sequence[int]) -> dict[int, Entry]:
     """The items as they are now. An ordinal is missing if its item was erased, or is outside the store's scope."""
     found: dict[int, Entry] = {}
-    with store.database.reading() as connection:
+    with store.reading() as connection:
         for some in batches(ordinals):
             for row in connection.execute(_by_ordinal(turns), {"owner": store.owner, "ordinals": some}).all():
                 found[row.ordinal] = Entry(to_turn(row), row.session_serial, row.previous)

@@ -5,8 +5,9 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect
 
 from cingulum.errors import NewerFormat, StorageError
+from cingulum.store import wall
 from cingulum.store.database import Database
-from cingulum.store.schema import FORMAT
+from cingulum.store.schema import FORMAT, metadata
 
 # "CING": marks an SQLite file as ours, and names our lock on PostgreSQL.
 APPLICATION_ID = 0x43494E47
@@ -16,20 +17,40 @@ VERSION_TABLE = "cingulum_format"
 
 def prepare(database: Database) -> None:
     """Bring the record to the current format, in one transaction, or refuse it untouched."""
+    if database.is_sqlite:
+        _prepare_file(database)
+    else:
+        _prepare_postgres(database)
+
+
+def _prepare_file(database: Database) -> None:
     with database.reading() as connection:
-        if database.is_sqlite:
-            connection.exec_driver_sql("begin")  # One snapshot, as another process may be creating the file.
+        connection.exec_driver_sql("begin")  # One snapshot, as another process may be creating the file.
         if _format_of(database, connection) == FORMAT:
             return
     database.use_write_ahead_log()
     with database.writing() as connection:
-        if not database.is_sqlite:
-            connection.exec_driver_sql(f"select pg_advisory_xact_lock({APPLICATION_ID})")
         if _format_of(database, connection) < FORMAT:
             _migrate(connection)
-            if database.is_sqlite:
-                connection.exec_driver_sql(f"pragma application_id = {APPLICATION_ID}")
-                connection.exec_driver_sql(f"pragma user_version = {FORMAT}")
+            connection.exec_driver_sql(f"pragma application_id = {APPLICATION_ID}")
+            connection.exec_driver_sql(f"pragma user_version = {FORMAT}")
+
+
+def _prepare_postgres(database: Database) -> None:
+    """It also mends the wall, should anyone have taken part of it down."""
+    with database.altering() as connection:
+        if _format_of(database, connection) == FORMAT and not wall.gaps(connection):
+            return
+    with database.altering() as connection:
+        connection.exec_driver_sql(f"select pg_advisory_xact_lock({APPLICATION_ID})")
+        found = _format_of(database, connection)
+        if not found and set(inspect(connection).get_table_names()) & set(metadata.tables):
+            raise StorageError(f"{database.name} has another program's tables; give the brain a database of its own")
+        if found < FORMAT:
+            wall.lower(connection)
+            _migrate(connection)
+        wall.build(connection)
+        connection.commit()
 
 
 def _format_of(database: Database, connection: Connection) -> int:

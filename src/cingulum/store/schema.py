@@ -253,3 +253,27 @@ readings = _table(
 )
 
 imported_files = _table("imported_files", _key("digest"), *_required(Instant, "at"))
+
+# What a write with an Idempotency-Key answered. `answer` is null while it runs, and empty after an erase.
+answers = _table(
+    "answers",
+    _key("key"),
+    *_required(Text, "request"),
+    Column("answer", Text),
+    *_required(Instant, "at"),
+    Index("answers_by_time", "owner", "at"),
+)
+
+# A server's own table, and the only one without an `owner`: it is read in order to learn who the owner is.
+tokens = Table(
+    "tokens",
+    metadata,
+    _key("digest"),
+    *_required(Text, "id", "holder", "role", "label"),
+    *_required(Ids, "organisations"),
+    *_required(Instant, "created_at"),
+    Column("revoked_at", Instant),
+)
+
+# A background job is its `holder`'s until the lease runs out. Times are milliseconds by the database's clock.
+jobs = _table("jobs", _key("name"), *_required(Text, "holder"), *_required(BigInteger, "held_until", "done_at"))

@@ -1,12 +1,12 @@
 """A handle on the record, bound to one owner and one scope."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, Table, select, true
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, func, select, true
 
 from cingulum.cognition import scopes
 from cingulum.errors import StorageError
@@ -34,9 +34,11 @@ class Store:
         return store
 
     def _enrol(self) -> None:
-        with self.database.writing() as connection:
+        with self.writing() as connection:
             if not self.database.is_sqlite:
-                connection.exec_driver_sql("lock table owners in share row exclusive mode")
+                connection.execute(
+                    select(func.pg_advisory_xact_lock(formats.APPLICATION_ID, func.hashtext(self.owner)))
+                )
             if not connection.execute(self.select(owners)).first():
                 counters = {"feed": 0, "ordinal": 0, "serial": 0, "erasure": 0}
                 connection.execute(owners.insert().values(owner=self.owner, epoch=new_id("e"), **counters))
@@ -51,14 +53,21 @@ class Store:
     def in_scope(self, table: FromClause) -> ColumnElement[bool]:
         return true() if self.scope == scopes.EVERY else table.c.scope.in_(scopes.lineage(self.scope))
 
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self.database.reading(self.owner)
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """A bare transaction, for rows that have no undo and no place in the feed."""
+        return self.database.writing(self.owner)
+
     def rows(self, statement: Any, **parameters: Any) -> list[Any]:
-        with self.database.reading() as connection:
+        with self.reading() as connection:
             return list(connection.execute(statement, parameters).all())
 
     def try_writing(self) -> None:
         """A real write that changes nothing of meaning. It raises StorageError if the record does not take it."""
         self.database.try_writing(
-            owners.update().where(owners.c.owner == self.owner).values(serial=owners.c.serial + 1)
+            owners.update().where(owners.c.owner == self.owner).values(serial=owners.c.serial + 1), self.owner
         )
 
     def has_operation(self, id: str) -> bool:
@@ -68,7 +77,7 @@ class Store:
     @contextmanager
     def write(self, operation: Operation, now: datetime) -> Iterator[Write]:
         """The one write path: changes, their undo records and their feed entries commit together."""
-        with self.database.writing() as connection:
+        with self.writing() as connection:
             counters = connection.execute(self.select(owners).with_for_update()).first()
             if counters is None:
                 raise StorageError(f"{self.database.name} was replaced while it was open")

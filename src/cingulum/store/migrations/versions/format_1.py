@@ -16,6 +16,16 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner", "alias"),
     )
     op.create_table(
+        "answers",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "key"),
+    )
+    op.create_index("answers_by_time", "answers", ["owner", "at"], unique=False)
+    op.create_table(
         "entities",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
@@ -74,6 +84,15 @@ def upgrade(op: Operations) -> None:
         sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "digest"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("held_until", sa.BigInteger(), nullable=False),
+        sa.Column("done_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "name"),
     )
     op.create_table(
         "links",
@@ -219,6 +238,18 @@ def upgrade(op: Operations) -> None:
         sa.Column("scope", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("holder", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("organisations", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("revoked_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("digest"),
     )
     op.create_table(
         "tombstones",
