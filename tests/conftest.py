@@ -87,3 +87,11 @@ def aging(embedder, clock):
     """A brain whose time moves only when the test moves it."""
     with cingulum.open(embedder=embedder, clock=clock) as opened:
         yield opened
+
+
+@pytest.fixture
+def served(tmp_path, embedder):
+    from serving import Served
+
+    with Served(tmp_path / "server", embedder) as server:
+        yield server

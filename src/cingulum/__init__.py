@@ -1,13 +1,17 @@
 """Cingulum: a brain for LLM agents. Start with `cingulum.open`."""
 
 from cingulum.errors import (
+    Busy,
     CapReached,
     Error,
+    Forbidden,
     InvalidInput,
     ModelUnavailable,
     NewerFormat,
     NotFound,
     StorageError,
+    TooLarge,
+    Unauthorized,
     UnusableOutput,
 )
 
@@ -39,11 +43,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Brain",
+    "Busy",
     "CapReached",
     "Chat",
     "Embedder",
     "Error",
     "Evidence",
+    "Forbidden",
     "Found",
     "Hit",
     "InvalidInput",
@@ -58,9 +64,11 @@ __all__ = [
     "Session",
     "StorageError",
     "StoredTurn",
+    "TooLarge",
     "ToolCall",
     "ToolResult",
     "Turn",
+    "Unauthorized",
     "UnusableOutput",
     "Window",
     "open",

@@ -31,3 +31,19 @@ class UnusableOutput(ModelUnavailable):
 
 class CapReached(ModelUnavailable):
     """Background work has used its tokens for the day."""
+
+
+class Unauthorized(Error):
+    """A server does not know the token, or it was revoked."""
+
+
+class Forbidden(Error):
+    """The token's role or owner does not allow it, or a server does not do it at all."""
+
+
+class TooLarge(InvalidInput):
+    """A request is over a server's limit."""
+
+
+class Busy(Error):
+    """A server asks to be tried again shortly. Nothing was changed."""

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
-from typing import Annotated, ParamSpec
+from typing import Annotated, Any, ParamSpec
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, Resolve
@@ -26,6 +26,7 @@ log = logging.getLogger("cingulum")
 P = ParamSpec("P")
 
 INSTRUCTIONS = f"{GUIDANCE} Once you know which hits helped, call feedback."
+ABOUT: dict[str, Any] = {"name": "cingulum", "instructions": INSTRUCTIONS, "version": version("cingulum")}
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False)
@@ -49,12 +50,15 @@ def _told_to_the_model(tool: Callable[P, str]) -> Callable[P, str]:
 
 
 def build(brain: Brain) -> MCPServer:
-    server = MCPServer("cingulum", instructions=INSTRUCTIONS, version=version("cingulum"), log_level="WARNING")
-    own_session = f"mcp-{secrets.token_hex(6)}"
+    server, own_session = MCPServer(**ABOUT, log_level="WARNING"), f"mcp-{secrets.token_hex(6)}"
+    equip(server, brain, lambda: own_session)
+    return server
 
+
+def equip(server: MCPServer, brain: Brain, own_session: Callable[[], str]) -> None:
     def session() -> str:
         """A client does not say which conversation is calling. Where hooks show just one, it is that."""
-        return brain.live_session() or own_session
+        return brain.live_session() or own_session()
 
     memory = MemoryTools(brain, session)
     describe = _told_to_the_model(memory.describe)
@@ -89,7 +93,6 @@ def build(brain: Brain) -> MCPServer:
     ]
     for tool, hints in tools:
         server.add_tool(_told_to_the_model(tool), annotations=hints, structured_output=False)
-    return server
 
 
 def _warm_up(brain: Brain) -> None:

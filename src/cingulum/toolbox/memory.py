@@ -41,7 +41,7 @@ class MemoryTools:
         self._session = session
         self._on_hits = on_hits
         self._page_characters = page_characters
-        self._hinted: set[str] = set()
+        self._hinted: set[tuple[str, str]] = set()
 
     def remember(
         self,
@@ -125,8 +125,9 @@ class MemoryTools:
             found = self._brain.recall(query, min(limit, MAX_HITS), within=within, **options)
             shown = text.hits(found, scope=all_scopes)
         self._on_hits(found.hits)
-        fresh_hints = [hint for hint in found.hints if hint not in self._hinted]
-        self._hinted.update(fresh_hints)
+        session = options["session"] or ""
+        fresh_hints = [hint for hint in found.hints if (session, hint) not in self._hinted]
+        self._hinted.update((session, hint) for hint in fresh_hints)
         return "\n".join([*found.degraded, shown, *fresh_hints])
 
     def read(self, id: str, start: int | None = None, skip: Annotated[int, Field(ge=0)] = 0) -> str:

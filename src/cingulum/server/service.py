@@ -1,0 +1,90 @@
+"""The one way from a caller to a brain, for the JSON API and for MCP alike."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from cingulum.api.calls import Call, outranks
+from cingulum.api.codec import shape
+from cingulum.brain import Brain
+from cingulum.errors import Error, Forbidden, StorageError
+from cingulum.server.callers import Caller
+from cingulum.server.discretion import Discretion
+from cingulum.store import answers
+from cingulum.store.store import Store
+from cingulum.tenants import Tenants
+
+log = logging.getLogger("cingulum.server")
+
+
+class Service:
+    def __init__(self, tenants: Tenants) -> None:
+        self.tenants = tenants
+        self.discretion = Discretion(tenants)
+
+    def call(self, caller: Caller, call: Call, given: Mapping[str, Any]) -> Any:
+        given = caller.permitted(call, given)
+        with self._brain(caller) as brain:
+            return self._invoke(brain, caller, call, given)
+
+    def answer(
+        self, caller: Caller, call: Call, given: Mapping[str, Any], key: str = "", request: bytes = b""
+    ) -> bytes:
+        """The answer as JSON. With a `key`, a write is made once; `request` tells a retry from another request."""
+        given, written = caller.permitted(call, given), shape(call.name).write_answer
+        with self._brain(caller) as brain:
+            if not (key and call.writes):
+                return written(self._invoke(brain, caller, call, given))
+            key = _digest(caller.token.owner, caller.actor, key)
+            if call.name in ("remember", "record"):
+                # These keep the key in the write's own transaction, which no crash can come between.
+                own = _digest(key, caller.scope, request.hex())
+                return written(self._invoke(brain, caller, call, _keyed(call, given, own)))
+            store, asked = brain._desk.store, _digest(call.name, caller.scope, request.hex())
+            if earlier := answers.claim(store, key, asked, brain.clock()):
+                return earlier.encode()
+            with _releasing(store, key):
+                value = self._invoke(brain, caller, call, given)
+            answer = written(value)
+            try:
+                answers.keep(store, key, answer.decode())
+            except StorageError as error:  # The write itself is made, and the caller must hear so.
+                log.warning("An answer was not kept for retries: %s", error)
+            return answer
+
+    def _brain(self, caller: Caller) -> Any:
+        return self.tenants.using(
+            caller.owner, actor=caller.actor, scope=caller.scope, organisations=caller.organisations
+        )
+
+    def _invoke(self, brain: Brain, caller: Caller, call: Call, given: Mapping[str, Any]) -> Any:
+        if call.name == "undo" and given.get("operation") and not outranks(caller.role, "agent"):
+            # Otherwise an agent could verify or pin a memory, by taking back a person's decision against it.
+            operation = brain._desk.named(given["operation"], "operation").row
+            if operation.actor.partition(":")[0] == "person":
+                raise Forbidden("only a person's token can undo what a person did")
+        return self.discretion.answer(call, shape(call.name).invoke(brain, given))
+
+
+def _keyed(call: Call, given: Mapping[str, Any], key: str) -> dict[str, Any]:
+    if call.name == "remember":
+        return {**given, "key": given.get("key") or key}
+    return {**given, "turns": [replace(turn, key=turn.key or f"{key}-{at}") for at, turn in enumerate(given["turns"])]}
+
+
+@contextmanager
+def _releasing(store: Store, key: str) -> Iterator[None]:
+    try:
+        yield
+    except Error:
+        answers.release(store, key)
+        raise
+
+
+def _digest(*parts: str) -> str:
+    # Short enough not to be taken for a secret, and redacted.
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
