@@ -20,7 +20,7 @@ from cingulum.records import Embedder
 from cingulum.settings import Settings
 from cingulum.store import lookup
 from cingulum.store.churn import Churn
-from cingulum.store.store import LOCAL_OWNER, Store
+from cingulum.store.store import Store
 from cingulum.store.write import Operation, Write
 
 
@@ -38,7 +38,7 @@ class Desk:
     settings: Settings
     own_actor: str
     clock: Callable[[], datetime]
-    # By a server, which keeps the record open for its other brains.
+    # By a server, which keeps the record open for its other brains, and runs no caller's commands.
     served: bool = False
     followers: list[Callable[[bool], object]] = field(default_factory=list)
     _caller: threading.local = field(default_factory=threading.local)
@@ -50,11 +50,6 @@ class Desk:
     @property
     def circle(self) -> Circle | None:
         return getattr(self._caller, "circle", None)
-
-    @property
-    def is_hosted(self) -> bool:
-        """True if the machine is not the owner's, so that nothing of theirs may run on it or read its files."""
-        return self.store.owner != LOCAL_OWNER
 
     @contextmanager
     def acting(self, actor: str, scope: str, circle: Circle | None = None) -> Iterator[None]:

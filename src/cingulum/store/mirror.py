@@ -100,6 +100,7 @@ _positions = Table(
     *(Column(name, Integer) for name in ("feed", "erasure")),
     Column("listing", Boolean),
 )
+TABLES = tuple(_metadata.tables)
 
 # These run on every write or recall, so they are built once.
 _OWNED = select(*_files.c[_FIELDS]).where(_files.c.owner == bindparam("owner"))

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +21,8 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
 class NoSuchOwner(NotFound):
-    """Nothing is recorded of an owner."""
+    def __init__(self, owner: str) -> None:
+        super().__init__(f"nothing is held on {owner}; `cingulum owners list` names the owners")
 
 
 def checked_name(name: object) -> str:
@@ -55,25 +58,24 @@ class Homes:
 
     def require(self, owner: str) -> Storage:
         if (storage := self.storage(owner)) is None:
-            raise NoSuchOwner(f"nothing is held on {owner}; `cingulum owners list` names the owners")
+            raise NoSuchOwner(owner)
         return storage
 
     def names(self) -> list[str]:
         folders = {path.parent.name for path in self.owners.glob(f"*/{RECORD}") if _NAME.fullmatch(path.parent.name)}
         return sorted(folders | set(tenancy.enrolled(self.shared)))
 
-    def store(self, owner: str) -> Store:
-        """An owner who is new is enrolled. Give the store to `release` afterwards."""
+    @contextmanager
+    def opened(self, owner: str) -> Iterator[Store]:
+        """An owner who is new is enrolled."""
         storage = self.storage(owner)
         if storage == "shared":
-            return Store(self.shared, owner)
-        if owner == LOCAL_OWNER or (storage or self.for_new_owners) == "shared":
-            return Store.open(self.shared, owner)
-        return Store.open(Database(self.record(owner)), owner)
-
-    def release(self, store: Store) -> None:
-        if store.database is not self.shared:
-            store.database.close()
+            yield Store(self.shared, owner)
+        elif owner == LOCAL_OWNER or (storage or self.for_new_owners) == "shared":
+            yield Store.open(self.shared, owner)
+        else:
+            with closing(Database(self.record(owner))) as database:
+                yield Store.open(database, owner)
 
 
 def make(folder: Path) -> None:

@@ -32,6 +32,9 @@ class Pool(Generic[T]):
         self._closed = False
         self._lock = threading.Lock()
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._places
+
     def names(self) -> list[str]:
         with self._lock:
             return list(self._places)

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -16,11 +16,12 @@ from cingulum.intake import gate
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.records import Embedder
 from cingulum.store import database, formats
-from cingulum.store.store import LOCAL_OWNER
-from cingulum.tenants import locks
+from cingulum.store.store import LOCAL_OWNER, Store
+from cingulum.tenants import leftovers, locks
 from cingulum.tenants.homes import Homes, Storage, checked_name, make
 from cingulum.tenants.organisations import Lanes, Organisations
 from cingulum.tenants.pool import Pool
+from cingulum.tenants.tending import Tending
 
 log = logging.getLogger("cingulum")
 
@@ -52,6 +53,7 @@ class Tenants:
         formats.prepare(self.database)
         self.homes = Homes(self.folder, self.database, _STORAGE[chosen.server.storage])
         self.pool = Pool[Brain](chosen.server.open_brains)
+        self.tending = Tending(self)
         self._lanes = Lanes()
         self._closing = threading.Event()
         self._looking = threading.Thread(target=self._make_way, name="cingulum-tenants", daemon=True)
@@ -72,7 +74,24 @@ class Tenants:
         """Raises NoSuchOwner rather than make a brain, so that nobody who was erased comes back."""
         return self.pool.using(checked_name(owner), partial(self._opened, create=False), in_passing=in_passing)
 
+    @contextmanager
+    def record(self, owner: str, *, create: bool = False) -> Iterator[Store]:
+        """The owner's rows, which nobody moves or erases meanwhile."""
+        if not create:
+            self.homes.require(owner)
+        leftovers.clear(self.homes, owner)
+        with locks.sharing(self.homes, owner):
+            if not create:
+                self.homes.require(owner)  # An erase may have ended just before the lock was taken.
+            with self.homes.opened(owner) as store:
+                yield store
+
+    def tend(self) -> None:
+        """Begin the owners' timed work, which goes on until `close`."""
+        self.tending.start()
+
     def close(self) -> None:
+        self.tending.stop()
         self._closing.set()
         self._looking.join()
         self.pool.close()
@@ -86,17 +105,12 @@ class Tenants:
 
     @contextmanager
     def _opened(self, owner: str, create: bool = True) -> Iterator[Brain]:
-        with ExitStack() as stack:
-            if not create:
-                self.homes.require(owner)
-            stack.enter_context(locks.sharing(self.homes, owner))
-            if not create:
-                self.homes.require(owner)  # An erase may have ended just before the lock was taken.
-            store = self.homes.store(owner)
-            stack.callback(self.homes.release, store)
-            chosen = self.settings if owner == LOCAL_OWNER else self._hosted
-            folder = self.homes.folder(owner)
-            yield stack.enter_context(Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True))
+        chosen, folder = self.settings if owner == LOCAL_OWNER else self._hosted, self.homes.folder(owner)
+        with (
+            self.record(owner, create=create) as store,
+            Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True) as brain,
+        ):
+            yield brain
 
     def _make_way(self) -> None:
         while not self._closing.wait(LOOK_SECONDS):

@@ -78,7 +78,7 @@ class Running:
 
     def obstacle(self, routine: Routine) -> str:
         """Why the brain cannot run it itself, or nothing."""
-        if self._reach.desk.is_hosted:
+        if self._reach.desk.served:
             return "a server runs no commands for its owners"
         try:
             skill = self._reach.part(Skills).get(routine.skill)

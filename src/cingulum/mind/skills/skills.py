@@ -180,7 +180,7 @@ class Skills:
         """Run its commands in `folder`, by default the current one, and count the outcome."""
         if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
             raise InvalidInput(f"seconds must be a number above 0; not {seconds!r}")
-        if self._desk.is_hosted:
+        if self._desk.served:
             raise InvalidInput("a server runs no commands for its owners; load the skill and follow it")
         skill = self._sound(name)
         if not skill.approved:
