@@ -12,6 +12,7 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.intake import gate, projects, remember
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.records import Embedder
+from cingulum.remote.address import Address, is_address
 from cingulum.store import database, postgres
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import homes
@@ -20,6 +21,7 @@ from cingulum.tenants import homes
 def open(
     path: Location | None = None,
     *,
+    token: str | None = None,
     owner: str | None = None,
     scope: str | None = None,
     project: Location | None = None,
@@ -31,18 +33,28 @@ def open(
     """Open the brain in a folder, creating it if it is absent. The default is `CINGULUM_HOME`, or the data folder.
 
     With a postgresql:// address the record is in that database, and `owner` says whose brain there it is.
+    With an https:// address it is on that server: `token` defaults to `CINGULUM_TOKEN`, then to the one that
+    `cingulum login` kept, and `owner` names one of the token's organisations.
     Calls that name no scope use `scope`, else the scope of the `project` folder, else the global one.
     `embedder` overrides the settings: a hub name, a folder, "off", or an object of your own.
     `model` overrides the chat model, or models in order of fallback, such as "anthropic:claude-sonnet-5-6".
     `actor` is who the writes are logged under, and whose last change a bare `undo` takes back.
     """
+    if is_address(location := settings.default_location() if path is None else path):
+        from cingulum.remote import opening
+
+        if embedder is not None:
+            raise InvalidInput("a brain on a server uses the server's embedder")
+        address = Address(str(location), None if owner is None else homes.checked_name(owner))
+        chosen = _with_model(settings.load(Path(address.folder)), model)
+        return opening.open(address, chosen, actor, token=token, scope=scope, project=project, clock=clock)
+    if token is not None:
+        raise InvalidInput("a token is for a server, and this brain's location is no https:// address")
     owner = LOCAL_OWNER if owner is None else homes.checked_name(owner)
     folder, chosen = _configured(path)
     if owner != LOCAL_OWNER and not chosen.record.url:
-        raise InvalidInput("an owner can be named only where the record is in PostgreSQL")
-    if model is not None:
-        named = model if isinstance(model, list | tuple) else [model]
-        chosen = replace(chosen, model=replace(chosen.model, chat=tuple(gate.text(each, "a model") for each in named)))
+        raise InvalidInput("an owner can be named only on a server, or where the record is in PostgreSQL")
+    chosen = _with_model(chosen, model)
     if isinstance(embedder, str | os.PathLike):
         chosen = replace(chosen, embedder=replace(chosen.embedder, model=os.fspath(embedder)))
         embedder = None
@@ -59,6 +71,13 @@ def open(
     elif project is not None:
         store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
     return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock)
+
+
+def _with_model(chosen: settings.Settings, model: str | Sequence[str] | None) -> settings.Settings:
+    if model is None:
+        return chosen
+    named = model if isinstance(model, list | tuple) else [model]
+    return replace(chosen, model=replace(chosen.model, chat=tuple(gate.text(each, "a model") for each in named)))
 
 
 def _configured(path: Location | None) -> tuple[Path, settings.Settings]:

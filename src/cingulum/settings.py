@@ -236,6 +236,11 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("cingulum", appauthor=False)
 
 
+def default_location() -> str:
+    """The default folder, or the address that CINGULUM_HOME names."""
+    return os.environ.get("CINGULUM_HOME") or str(default_folder())
+
+
 def load(folder: Path) -> Settings:
     path = folder / CONFIG_FILE
     try:

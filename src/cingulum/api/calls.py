@@ -45,7 +45,7 @@ def _person_if(argument: str) -> Callable[[Mapping[str, Any]], Role]:
 
 
 _TABLE = [
-    *_each("reader", "recall brief episode get history read profile memories sessions status parts tone live_session"),
+    *_each("reader", "recall brief episode get gone history read profile memories sessions status parts tone live_session"),
     *_each("reader", "mood analogies insight"),
     *_each("agent", "edit link record forget undo feedback calibrate perceive warn audit conclude ideas"),
     Call("remember", "agent", origin="origin"),
@@ -53,6 +53,12 @@ _TABLE = [
     Call("sleep", "agent", lambda given: "person" if given.get("force") or given.get("now") else "agent"),
     Call("reindex", "agent", lambda given: "agent" if given.get("missing_only") else "admin", local=("progress",)),
     Call("erase", "person"),
+    Call(
+        "project_scope",
+        "reader",
+        lambda given: "agent" if given.get("create") else "reader",
+        function="cingulum.api.projects:scope",
+    ),
     Call("see", "agent", upload="image"),
     Call("import_from", "agent", _person_if("trust"), upload="path", local=("progress",)),
     Call("export", "person", download="folder"),
@@ -60,7 +66,7 @@ _TABLE = [
     *_subject("working", reader="slots", agent="hold release"),
     *_subject("entities", reader="find", person="merge split"),
     *_subject("capture", reader="allows excluded", agent="exclude", person="include"),
-    *_subject("core", reader="documents identity pinned text"),
+    *_subject("core", reader="documents identity pinned text", person="write"),
     *_subject("files", reader="problems"),
     *_subject("models", reader="spent", admin="check"),
     *_subject("extraction", reader="is_due problems waiting require_model"),

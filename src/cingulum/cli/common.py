@@ -18,11 +18,14 @@ from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.errors import InvalidInput
 from cingulum.records import Origin, Progress
+from cingulum.remote.address import is_address
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
 
-brain_option = click.option("--brain", metavar="FOLDER", help="The brain. Default: CINGULUM_HOME, or the data folder.")
+brain_option = click.option(
+    "--brain", metavar="PLACE", help="A folder or an address. Default: CINGULUM_HOME, or the data folder."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 scope_option = click.option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
 all_scopes_option = click.option("--all-scopes", "-a", is_flag=True, help="Look in every project.")
@@ -45,7 +48,7 @@ def require_person(what: str) -> None:
 def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str] = ()) -> "Brain":
     # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
     gc.disable()
-    if embeds:
+    if embeds and not is_address(folder or settings.default_location()):
         from cingulum.models.embedder import preload
 
         preload(settings.load(Path(os.path.expanduser(folder or settings.default_folder()))).embedder.model)  # noqa: PTH111

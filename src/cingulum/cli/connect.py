@@ -11,6 +11,7 @@ from cingulum import settings
 from cingulum.cli.common import brain_option, json_option, note, open_brain, origin, progress_bars, show
 from cingulum.display.text import harmless, plural
 from cingulum.errors import Error, InvalidInput
+from cingulum.remote.address import Address, is_address
 from cingulum.reports import Imported
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def connect(
     if client is None:
         _list(root or clients.project_root(Path.cwd()), as_json)
         return
-    folder, asking = _brain_folder(brain), not yes and origin() == "person"
+    folder, asking = _location(brain), not yes and origin() == "person"
     planned = changes.to_connect(client, root, folder)
     due = any(change.action != "none" for change in planned)
     captured, warnings = notices.capture(client, root, folder), notices.warnings(client, root, folder, planned)
@@ -86,7 +87,7 @@ def connect(
     if as_json:
         told = {"captured": " ".join(captured), "warnings": warnings, "next": steps, "checked": notices.CHECKED}
         past = {"history": list(map(str, history)), "imported": imported}
-        show({**_result(client, root, files, dry_run), "brain": str(folder), **told, **past}, "", as_json)
+        show({**_result(client, root, files, dry_run), "brain": folder, **told, **past}, "", as_json)
 
 
 @click.command()
@@ -139,13 +140,22 @@ def _target(name: str | None, project: str | None) -> tuple["Client | None", Pat
     return client, _absolute(project) if project else clients.project_root(Path.cwd())
 
 
-def _brain_folder(brain: str | None) -> Path:
-    if brain is not None and (not brain.strip() or "://" in brain):
-        raise InvalidInput("--brain must name a folder")
-    folder = _absolute(brain or settings.default_folder())
+def _location(brain: str | None) -> str:
+    named = settings.default_location() if brain is None else brain
+    if is_address(named):
+        from cingulum.remote import logins
+
+        if not logins.kept(address := Address(named)):
+            raise InvalidInput(f"a client may not see your environment, so first run `cingulum login {address.server}`")
+        return str(address)
+    if not named.strip() or "://" in named:
+        raise InvalidInput(
+            "--brain must name a folder or a server; for PostgreSQL, set record.url in a folder's settings"
+        )
+    folder = _absolute(named)
     if folder.exists() and not folder.is_dir():
         raise InvalidInput(f"the brain {folder} is not a folder")
-    return folder
+    return str(folder)
 
 
 def _absolute(path: str | Path) -> Path:
@@ -165,9 +175,9 @@ def _list(project: Path, as_json: bool) -> None:
     show(rows, "\n".join([*lines, "", "To connect one: cingulum connect CLIENT", notices.CHECKED]), as_json)
 
 
-def _import(client: "Client", history: Sequence[Path], brain: Path, as_json: bool) -> list[Imported]:
+def _import(client: "Client", history: Sequence[Path], brain: str, as_json: bool) -> list[Imported]:
     try:
-        with open_brain(str(brain)) as opened, progress_bars() as progress:
+        with open_brain(brain) as opened, progress_bars() as progress:
             reports = [opened.import_from(folder, progress=progress) for folder in history]
     except Error as error:
         raise type(error)(f"{client.title} is connected, but its history was not imported: {error}") from None

@@ -17,7 +17,7 @@ def doctor(brain: str | None, as_json: bool) -> int:
     """Write and recall through the real hook, check each part, and say how to mend what fails."""
     from cingulum.hooks.checks import examine
 
-    checks = examine(brain or str(settings.default_folder()), Path.cwd())
+    checks = examine(brain or settings.default_location(), Path.cwd())
     lines = []
     for check in checks:
         lines.append(f"{'ok' if check.ok else 'FAILED':<7}{check.name:<{_NAME_WIDTH}} {check.detail}")

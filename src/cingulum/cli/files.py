@@ -115,7 +115,8 @@ def files(restore: bool, forget_missing: bool, trust: bool, brain: str | None, a
         raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
     with open_brain(brain) as opened:
         step = opened.files.restore if restore else opened.files.forget_missing if forget_missing else opened.files.sync
-        report = opened.files.at_open.then(step())
+        stepped = step()
+        report = opened.files.at_open.then(stepped)
         if trust:
             report = report.then(opened.files.trust())
         elif origin() == "person" and not (as_json or restore or forget_missing):

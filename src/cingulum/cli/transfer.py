@@ -20,19 +20,21 @@ from cingulum.display.tending import extracted
 from cingulum.display.text import plural, scope_name, short, turn
 from cingulum.errors import InvalidInput
 from cingulum.records import DateOrder, StoredTurn
+from cingulum.remote.address import is_address
 from cingulum.reports import Imported
+from cingulum.settings import default_location
 
 QUOTE_CHARACTERS = 300
 
 
-def _summary(report: Imported) -> str:
+def _summary(report: Imported, where: str) -> str:
     added = f"{plural(report.turns, 'turn')} in {plural(report.sessions, 'session')}"
     lines = [f"Imported {added}, and {plural(report.memories, 'memory')}."]
     if report.known or report.unchanged_files:
         known = {"record": report.known, "unchanged file": report.unchanged_files}
         lines.append(f"Already known: {' and '.join(plural(count, noun) for noun, count in known.items() if count)}.")
     if report.turns:
-        lines.append("Conversations are kept word for word, with tool calls and thinking, on this machine.")
+        lines.append(f"Conversations are kept word for word, with tool calls and thinking, on {where}.")
     if report.quarantined:
         lines.append(f"{plural(report.quarantined, 'memory')} went into quarantine; see `cingulum review`.")
     if report.redacted:
@@ -66,7 +68,8 @@ def import_(
         note(*report.extracted.failures, *report.extracted.degraded)
     failed = report.problem_count and not (report.turns or report.memories or report.known or report.unchanged_files)
     if as_json or not failed:
-        show(report, _summary(report), as_json)
+        where = "the server" if is_address(brain or default_location()) else "this machine"
+        show(report, _summary(report, where), as_json)
     if failed or (report.extracted and report.extracted.failures):
         raise click.exceptions.Exit(1)
 

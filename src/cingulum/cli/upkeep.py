@@ -16,7 +16,8 @@ from cingulum.cli.common import (
 from cingulum.cli.talk import at_terminal
 from cingulum.display import tending, text
 from cingulum.errors import InvalidInput
-from cingulum.settings import CONFIG_FILE, STARTER_CONFIG
+from cingulum.remote.address import is_address
+from cingulum.settings import CONFIG_FILE, STARTER_CONFIG, default_location
 
 _NEXT_STEPS = """\
 Conversations that you import are kept word for word, except for secrets, and stay on this machine.
@@ -37,6 +38,8 @@ Conversations that you import are kept word for word, except for secrets, and st
 @json_option
 def init(interview: bool | None, brain: str | None, as_json: bool) -> None:
     """Create the brain, fetch its embedder, and offer to draft an identity."""
+    if is_address(brain or default_location()):
+        raise InvalidInput("init needs a local brain; for one on a server, run `cingulum login URL`")
     can_ask = at_terminal() and not as_json
     if interview and not can_ask:
         raise InvalidInput("the interview needs a person at a terminal, and prints no JSON")
@@ -80,8 +83,8 @@ def reindex(missing: bool, brain: str | None, as_json: bool) -> None:
 @brain_option
 def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
     """Serve the brain to an agent over MCP, on standard input and output."""
-    from cingulum.opening import open
     from cingulum.mcp.server import serve
+    from cingulum.opening import open
 
     # An editor with no folder open passes its variable empty, or as it was written.
     if not project or project.startswith("${"):

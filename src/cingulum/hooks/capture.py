@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,6 +15,7 @@ from cingulum.errors import NotFound
 from cingulum.hooks.clients import Fields
 from cingulum.hooks.events import Event
 from cingulum.hooks.journal import cause, log
+from cingulum.hooks.outage import Outage
 from cingulum.hooks.quarters import MARKS, NOTES, Quarters
 from cingulum.hooks.recorder import BOOKMARKS, Bookmark, Recorder
 
@@ -25,13 +27,19 @@ LOOK_SECONDS, SETTLE_SECONDS, LAST_LOOK_SECONDS = 0.3, 1.5, 10.0
 CATCH_UP_SECONDS = 1.0
 # Clients delete a transcript after 30 days.
 KEPT_SECONDS = 31 * 86_400
+# A job that fails so often, though the server answers in between, is itself at fault.
+TRIES = 5
+# Of clients with no transcript, whose events wait in memory while the server is away.
+MOST_HELD_JOBS = 4000
 
 Job = Callable[[], object]
 
 
 class Capturer:
-    def __init__(self, brain: Brain, quarters: Quarters) -> None:
+    def __init__(self, brain: Brain, quarters: Quarters, outage: Outage) -> None:
         self._brain = brain
+        self._outage = outage
+        self._back_at = 0.0
         self._quarters = quarters
         self._recorders: dict[str, Recorder] = {}
         self._jobs: list[tuple[float, int, Job]] = []
@@ -49,6 +57,9 @@ class Capturer:
         self._thread.start()
 
     def take(self, event: Event) -> None:
+        if self._outage.cause and (event.has_transcript or len(self._jobs) >= MOST_HELD_JOBS):
+            self._quarters.leave_note(vars(event))
+            return
         self._later(DELAY_SECONDS, lambda: self._take(event))
         if event.kind in ("stop", "end"):
             for seconds in (LOOK_SECONDS, SETTLE_SECONDS, LAST_LOOK_SECONDS):
@@ -101,12 +112,30 @@ class Capturer:
             self._try(job)
 
     def _try(self, job: Job) -> None:
-        try:
-            job()
-        except Exception as error:  # noqa: BLE001  One session's trouble must not end the capture of the others.
-            if self.failure != cause(error):
-                log.exception("Capture failed.")
-            self.failure = cause(error)
+        """A job that finds the server away holds up the others until it is back, and is then done again."""
+        for tries_left in reversed(range(TRIES)):
+            if self._outage.cause and not self._await_server():
+                return
+            try:
+                job()
+            except Exception as error:  # noqa: BLE001  One session's trouble must not end the capture of the others.
+                if tries_left and self._outage.notice(error):
+                    continue
+                if self.failure != cause(error):
+                    log.exception("Capture failed.")
+                self.failure = cause(error)
+            return
+
+    def _await_server(self) -> bool:
+        """False if the resident is leaving first. The bookmarks and notes then tell the next one what is owed."""
+        while not self._pause():
+            if self._outage.wait(LOOK_SECONDS):
+                # The transcripts have long had what the payloads were to stand in for.
+                self._back_at = time.time()
+                for recorder in self._recorders.values():
+                    recorder.rely_on_transcript()
+                return True
+        return False
 
     def _next(self) -> Job | None:
         with self._wake:
@@ -129,7 +158,8 @@ class Capturer:
         if event.private or self._quarters.has_mark("private", event.session):
             self.exclude(event.session)
         recorder = self._recorder(event.session)
-        recorder.take(event)
+        is_stale = event.has_transcript and event.at < self._back_at and event.kind != "end"
+        recorder.take(replace(event, kind="missed", text="") if is_stale else event)
         if event.kind == "end":
             self._conclude(recorder)
         self.failure = ""
@@ -162,8 +192,10 @@ class Capturer:
     def _take_notes(self) -> None:
         """A note that fails is dropped all the same: the bookmark that it opened is tried at the next start."""
         for name in self._quarters.names_in(NOTES):
-            self._try(partial(self._take_note, self._quarters.read(NOTES, name)))
-            self._quarters.remove(NOTES, name)
+            note = self._quarters.read(NOTES, name)
+            self._try(partial(self._take_note, note))
+            if not self._outage.cause and self._quarters.read(NOTES, name) == note:
+                self._quarters.remove(NOTES, name)
 
     def _take_note(self, note: Fields) -> None:
         if note:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cingulum import opening, settings
 from cingulum.brain import Brain
-from cingulum.errors import Error, InvalidInput, ModelUnavailable, NewerFormat
+from cingulum.errors import Error, Forbidden, InvalidInput, ModelUnavailable, NewerFormat, Unauthorized
 from cingulum.hooks import probe
 from cingulum.hooks.clients import PROBE
 from cingulum.hooks.command import PATIENCE_SECONDS
@@ -20,8 +20,10 @@ from cingulum.hooks.connect import connections, programs
 from cingulum.hooks.quarters import LOG, Quarters
 from cingulum.models import hub
 from cingulum.models.embedder import OnnxEmbedder
+from cingulum.remote.address import Address
 from cingulum.store import postgres
 
+SERVER_SECONDS = 10.0
 _RESTORE = (
     "Check the folder's permissions and the free space. If brain.db is damaged, put back a backup, or move it and "
     "its -wal and -shm files aside: the memories then come back from their Markdown files, but the shelf does not."
@@ -41,12 +43,17 @@ def examine(folder: str, project: Path) -> list[Check]:
     if postgres.is_address(folder):  # Hooks need a folder, whose config.toml can name the record.
         chosen = settings.load(postgres.side_folder(folder))
         return [_model(chosen.embedder.model), *_brain(folder, chosen)]
-    quarters = Quarters(folder)
     try:
-        chosen = settings.load(Path(quarters.brain))
+        quarters = Quarters(folder)
+    except InvalidInput as error:
+        return [Check("settings", False, str(error), "Correct --brain or CINGULUM_HOME."), *_clients(project)]
+    try:
+        chosen = settings.load(Path(quarters.home))
     except InvalidInput as error:
         mend = "Correct that line, or delete it to use the default."
         return [Check("settings", False, str(error), mend), *_clients(project)]
+    if quarters.server:
+        return [*_server(quarters, quarters.server), *_clients(project)]
     # The hook's recall comes before the look at the index, since it clears any small backlog.
     model, hook = _model(chosen.embedder.model), _hook(quarters)
     return [model, *_brain(Path(quarters.brain), chosen), hook, *_clients(project)]
@@ -60,6 +67,32 @@ def _brain(folder: Path | str, chosen: settings.Settings) -> Iterator[Check]:
         yield Check("settings", False, str(error), f"Correct --brain, CINGULUM_HOME or {settings.CONFIG_FILE}.")
     except (Error, OSError, sqlite3.Error) as error:
         yield Check("record", False, str(error), "Upgrade Cingulum." if isinstance(error, NewerFormat) else _RESTORE)
+
+
+def _server(quarters: Quarters, address: Address) -> Iterator[Check]:
+    from cingulum.remote import logins
+    from cingulum.remote.line import Line, Patience
+
+    try:
+        with Line(address, logins.token_for(address), "doctor", Patience(seconds=SERVER_SECONDS, retries=0)) as line:
+            who = line.identity()
+        yield Check("server", True, f"{address} runs {who.version}, and knows you as {who.owner} ({who.role}).")
+        # The hook's recall comes before the look at the index, as for a folder.
+        if who.role == "reader":
+            yield Check("hook", True, "A reader's token cannot write, so the hooks do not work with it.")
+        else:
+            yield _hook(quarters)
+        with opening.open(str(address), actor="doctor") as brain:
+            status = brain.status()
+    except Error as error:
+        mend = "Check the address, the network and that the server runs. The hooks catch up afterwards."
+        if isinstance(error, Unauthorized | Forbidden):
+            mend = f"Get a token from the server's keeper, and run `cingulum login {address.server}`."
+        yield Check("server", False, f"{error}.", mend)
+        return
+    held = f"It holds {status.memories:,} memories and {status.turns:,} turns."
+    mend = "Run `cingulum doctor` on the server." if status.degraded else ""
+    yield Check("record", not status.degraded, " ".join([held, *status.degraded]), mend)
 
 
 def _model(model: str) -> Check:

@@ -1,6 +1,6 @@
-"""`cingulum-hook CLIENT [--brain FOLDER]`. Whatever happens, it prints valid output and exits 0 in time.
+"""`cingulum-hook CLIENT [--brain PLACE]`. Whatever happens, it prints valid output and exits 0 in time.
 
-It starts afresh for every message, so it and the three modules that it imports use little, and only Python's own.
+It starts afresh for every message, so it and the few modules that it imports use little, and only Python's own.
 """
 
 import _thread
@@ -13,7 +13,7 @@ from cingulum.hooks import clients, line
 from cingulum.hooks.clients import Fields
 from cingulum.hooks.quarters import Quarters, default_folder
 
-USAGE = f"usage: cingulum-hook {'|'.join(clients.EVENTS)} [--brain FOLDER], with the event as JSON on standard input"
+USAGE = f"usage: cingulum-hook {'|'.join(clients.EVENTS)} [--brain PLACE], with the event as JSON on standard input"
 # A client writes its event at once. This only ends the wait on a pipe that nobody closes.
 INPUT_SECONDS = 2.0
 # A tool's result can hold a few images. Anything longer is drained and passed over.
@@ -42,7 +42,7 @@ class Run:
                 self.output = clients.output(client, event, {})
                 patience = PATIENCE_SECONDS.get(event["kind"], OTHER_PATIENCE_SECONDS)
                 self.deadline = time.monotonic() + patience + GRACE_SECONDS
-                self.output = clients.output(client, event, _answer(Quarters(folder), event, patience))
+                self.output = clients.output(client, event, _answer(folder, event, patience))
         except Exception as error:  # noqa: BLE001  Nothing may reach the client as a failure.
             cause = USAGE if isinstance(error, _Misuse) else f"cingulum-hook: passed over ({type(error).__name__})"
             _write(2, cause)
@@ -88,7 +88,11 @@ def _parsed(data: bytearray) -> object:
     return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
 
 
-def _answer(quarters: Quarters, event: Fields, patience: float) -> Fields:
+def _answer(brain: str, event: Fields, patience: float) -> Fields:
+    try:
+        quarters = Quarters(brain)
+    except ValueError as error:
+        return _notice(str(error)) if event["kind"] == "start" else {}
     try:
         answer = line.ask(quarters, event, patience)
     except line.Down as error:
@@ -106,8 +110,11 @@ def _answer(quarters: Quarters, event: Fields, patience: float) -> Fields:
         is_news = clients.shows_notices(event) and quarters.mark("told", event["session"])
     except (OSError, ValueError):  # With nowhere to remember having said it, say it when the session starts.
         is_news = event["kind"] == "start"
-    notice = f"Cingulum's memory is down: {answer['down']}. The conversation goes on; `cingulum doctor` says more."
-    return {"notice": notice} if is_news else {}
+    return _notice(answer["down"]) if is_news else {}
+
+
+def _notice(cause: str) -> Fields:
+    return {"notice": f"Cingulum's memory is down: {cause}. The conversation goes on; `cingulum doctor` says more."}
 
 
 def _write(descriptor: int, text: str) -> None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from cingulum.cognition.actions import action_of
+from cingulum.importers.following import FORMATS
 from cingulum.importers.messages import output_of, without_tags
 from cingulum.importers.own_words import OwnWords
 from cingulum.importers.values import as_dict, as_json, digest, first, first_text
@@ -45,6 +46,10 @@ class Event:
     call: str = ""
     input: Any = None
     output: Any = None
+
+    @property
+    def has_transcript(self) -> bool:
+        return self.client in FORMATS and bool(self.transcript)
 
     @cached_property
     def arguments(self) -> str:

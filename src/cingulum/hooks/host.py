@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cingulum import opening, settings
+from cingulum.brain import Brain
 from cingulum.errors import Error, ModelUnavailable
 from cingulum.hooks import probe
 from cingulum.hooks.answers import Answers
@@ -15,9 +16,11 @@ from cingulum.hooks.capture import Capturer
 from cingulum.hooks.clients import Fields
 from cingulum.hooks.events import Event
 from cingulum.hooks.journal import cause, log
+from cingulum.hooks.outage import Outage
 from cingulum.hooks.quarters import Quarters
 from cingulum.models import hub
 from cingulum.models.embedder import OnnxEmbedder
+from cingulum.remote.address import Address
 from cingulum.toolbox.heartbeat import Heartbeat
 
 ACTOR = "hook"
@@ -31,16 +34,22 @@ LEAST_IDLE_SECONDS = 1.0
 TEND_SECONDS = 2.0
 # No batch of turns takes so long, even behind another writer.
 STUCK_SECONDS = 600.0
+CONNECT_SECONDS, ANSWER_SECONDS = 1.5, 3.5
 
 
 class Host:
     def __init__(self, quarters: Quarters, announce: Callable[[str], None]) -> None:
-        chosen = settings.load(Path(quarters.brain))
+        chosen = settings.load(Path(quarters.home))
         self._quarters = quarters
         self._idle_seconds = max(chosen.hooks.idle_seconds, LEAST_IDLE_SECONDS)
-        _load_model(chosen.embedder.model, announce)
-        self._brain = opening.open(quarters.brain, actor=ACTOR)
-        self._capturer = Capturer(self._brain, quarters)
+        if quarters.server:
+            self._brain, self._behind = _reach(quarters.server, chosen)
+            self._outage = Outage(lambda: self._brain.capture.excluded())
+        else:
+            _load_model(chosen.embedder.model, announce)
+            self._brain = self._behind = opening.open(quarters.brain, actor=ACTOR)
+            self._outage = Outage()
+        self._capturer = Capturer(self._behind, quarters, self._outage)
         self._answers = Answers(self._brain, quarters, self._capturer)
         self._heartbeat = Heartbeat(self._brain)
         self._night: threading.Thread | None = None
@@ -66,7 +75,10 @@ class Host:
         if event.kind == "probe":
             send(self._guarded(event, self._probe))
             return
-        answer = self._guarded(event, self._answers.to) if is_awaited else {"down": "it took too long to answer"}
+        if event.private and self._outage.cause:  # First, so that no capture that is waiting gets ahead of it.
+            self._quarters.mark("private", event.session)
+        down = self._outage.glance() if is_awaited else "it took too long to answer"
+        answer = {"down": down} if down else self._guarded(event, self._answers.to)
         self._capturer.take(event)
         if not send(answer):
             self._answers.was_missed(event, answer)
@@ -74,6 +86,8 @@ class Host:
     def tend(self, idle: float) -> bool:
         """Called often, with the seconds since the last request. True once it is time to leave."""
         is_asleep = bool(self._night and self._night.is_alive())
+        if self._outage.cause:  # What is owed is noted in the quarters, for the next resident.
+            return idle >= self._idle_seconds
         if is_asleep or self._capturer.is_busy():
             return False
         if idle >= min(DROWSY_SECONDS, self._idle_seconds) and self._is_tired():
@@ -85,7 +99,8 @@ class Host:
         if not self._is_done and time.monotonic() - self._tended_at > TEND_SECONDS:
             self._tended_at = time.monotonic()
             self._capturer.tend(self._idle_seconds)
-            if self._brain.models.background and not (self._extracting and self._extracting.is_alive()):
+            reads = not self._quarters.server and self._brain.models.background
+            if reads and not (self._extracting and self._extracting.is_alive()):
                 self._extracting = threading.Thread(target=self._extract, name="cingulum-extract", daemon=True)
                 self._extracting.start()
         return self._is_done
@@ -96,16 +111,20 @@ class Host:
 
     def close(self) -> None:
         self._capturer.close(concluding=self._is_done)
-        self._brain.models.close()  # A model may take minutes, and its work stays in the queue.
+        if not self._quarters.server:
+            self._brain.models.close()  # A model may take minutes, and its work stays in the queue.
         for thread in filter(None, (self._night, self._extracting)):
             thread.join()
         self._heartbeat.stop()
-        self._brain.close()
+        for brain in {self._brain, self._behind}:
+            brain.close()
 
     def _guarded(self, event: Event, answer: Callable[[Event], Fields]) -> Fields:
         try:
             given = answer(event)
         except Exception as error:  # noqa: BLE001  Whatever it is, the hook is told.
+            if self._outage.notice(error):
+                return {"down": str(error)}
             if self._failure != cause(error):
                 log.exception("%s failed.", event.name)
             self._failure = cause(error)
@@ -131,8 +150,8 @@ class Host:
             self._is_reading = False
 
     def _is_tired(self) -> bool:
-        """A clock that was put back does not keep the brain awake until it catches up."""
-        return abs(time.time() - self._slept_at) >= NIGHTS_APART_SECONDS
+        """A clock that was put back does not keep the brain awake until it catches up. A server sleeps its own."""
+        return not self._quarters.server and abs(time.time() - self._slept_at) >= NIGHTS_APART_SECONDS
 
     def _sleep(self) -> None:
         try:
@@ -142,6 +161,17 @@ class Host:
             log.info("Sleep stopped: %s.", night.stopped) if night.stopped else log.info("Slept.")
         except (Error, OSError):
             log.exception("Sleep failed.")
+
+
+def _reach(server: Address, chosen: settings.Settings) -> tuple[Brain, Brain]:
+    """One for answers, which gives up before the hook does, and a more patient one for capture."""
+    from cingulum.remote import opening as remote
+    from cingulum.remote.line import Patience
+
+    quick = Patience(connect_seconds=CONNECT_SECONDS, seconds=ANSWER_SECONDS, retries=0)
+    return remote.open(server, chosen, ACTOR, patience=quick), remote.open(
+        server, chosen, ACTOR, patience=Patience(retries=0)
+    )
 
 
 def _load_model(model: str, announce: Callable[[str], None]) -> None:

@@ -1,7 +1,7 @@
 """The folder in a brain where hooks and the resident meet. Only the user can open it, and it holds no conversation."""
 
 # The hook imports this, and pathlib and contextlib are slow to import.
-# ruff: noqa: PTH100, PTH101, PTH102, PTH103, PTH105, PTH108, PTH110, PTH111, PTH114, PTH115, PTH116, PTH117, PTH118
+# ruff: noqa: PTH100, PTH101, PTH102, PTH103, PTH105, PTH108, PTH110, PTH111, PTH114, PTH115, PTH116, PTH118
 # ruff: noqa: PTH123, PTH208, SIM105
 
 import json
@@ -10,7 +10,9 @@ import socket
 import sys
 import zlib
 
+from cingulum.errors import InvalidInput
 from cingulum.hooks.clients import Fields
+from cingulum.remote.address import Address, data_folder, is_address
 
 FOLDER = "resident"
 SOCKET = "socket"
@@ -25,14 +27,8 @@ MAX_SOCKET_PATH_BYTES = 100
 
 
 def default_folder() -> str:
-    """What `settings.default_folder` gives, without its dependency."""
-    if named := os.environ.get("CINGULUM_HOME"):
-        return named
-    if sys.platform == "win32":
-        data = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    elif not os.path.isabs(data := os.environ.get("XDG_DATA_HOME", "")):
-        data = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
-    return os.path.join(os.path.expanduser(data), "cingulum")
+    """What `settings.default_location` gives, without its dependency."""
+    return os.environ.get("CINGULUM_HOME") or os.path.join(data_folder(), "cingulum")
 
 
 def installed_at() -> int:
@@ -47,15 +43,24 @@ def process_space() -> str:
 
 
 class Quarters:
+    """`brain` is a folder or a server's address, and `home` that folder or the one kept for the address."""
+
     def __init__(self, brain: str) -> None:
-        self.brain = os.path.abspath(os.path.expanduser(brain))
-        self.folder = os.path.join(self.brain, FOLDER)
+        self.server = Address(brain) if is_address(brain) else None
+        if self.server:
+            self.brain, self.home, caller = str(self.server), self.server.folder, self.server.caller
+        elif "://" in brain:
+            raise InvalidInput("hooks need a folder or a server; for PostgreSQL, set record.url in a folder's settings")
+        else:
+            self.brain = self.home = os.path.abspath(os.path.expanduser(brain))
+            caller = ""
+        self.folder = os.path.join(self.home, f"{FOLDER}-{caller}" if caller else FOLDER)
 
     def path(self, *names: str) -> str:
         return os.path.join(self.folder, *names)
 
     def create(self) -> None:
-        os.makedirs(self.brain, 0o700, exist_ok=True)
+        os.makedirs(self.home, 0o700, exist_ok=True)
         os.makedirs(self.folder, 0o700, exist_ok=True)
         os.chmod(self.folder, 0o700)
 

@@ -4,14 +4,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from cingulum.brain import Brain
-from cingulum.errors import NotFound
+from cingulum.errors import NotFound, TooLarge
 from cingulum.hooks.clients import asks_for_privacy
-from cingulum.hooks.events import Event
+from cingulum.hooks.events import Event, ends_of
 from cingulum.hooks.journal import cause, log
 from cingulum.hooks.quarters import Quarters, file_name
 from cingulum.importers.following import FORMATS, Follower
@@ -23,6 +24,8 @@ BOOKMARKS = "bookmarks"
 # A write of this many turns keeps others waiting for some tens of milliseconds.
 BATCH_TURNS = 100
 COMPARED_TEXTS = 50
+# Fits a request even if every character is escaped.
+SHORTENED_CHARACTERS = 1_000_000
 
 
 @dataclass
@@ -120,17 +123,21 @@ class Recorder:
     def settle(self) -> None:
         """Stop waiting for the transcript, and keep from the payloads what it lacks."""
         self.look()
-        awaited, self._awaited = self._awaited, []
-        written = "".join(self._recent)
+        awaited, written = self._awaited, "".join(self._recent)
         lacking = [turn for turn in awaited if not turn.text or _squashed(turn.text) not in written]
         # A transcript that is being written has the prompt and the calls, though perhaps in other words.
         if self._has_grown or len(lacking) < len(awaited):
             lacking = [turn for turn in lacking if turn.speaker == "assistant" and turn.text]
         for turn in lacking:
-            ids = self._brain.record(self.bookmark.session, [turn], scope=self._scope())
+            ids = self._record(self.bookmark.session, [turn], self._scope())
             if ids and self._has_transcript():
                 self.bookmark.stand_ins[_likeness(turn)] = ids[0]
+        self._awaited = []
         self.save()
+
+    def rely_on_transcript(self) -> None:
+        if self._has_transcript():
+            self._awaited = []
 
     def save(self) -> None:
         if (now := asdict(self.bookmark)) != self._saved:
@@ -162,6 +169,8 @@ class Recorder:
         """Pass over all that was said while the session was excluded. The prompt may be written already."""
         last = list(deque(self._unread(until=prompt.written), maxlen=1))
         self._recent.clear()
+        if self._follower:  # Now, since the write below may fail.
+            self.bookmark.offset = self._follower.offset
         self.bookmark.is_paused, self.bookmark.has_gaps = False, True
         self._shelve([said for said in last if said.turn.speaker == "user" and said.turn.text == prompt.text])
 
@@ -190,7 +199,7 @@ class Recorder:
             turns, scope = self._in_place_of_stand_ins([said.turn for said in group]), self._scope()
             # A fork's transcript may open with the turns of another session.
             if self._brain.capture.allows(session, scope):
-                self._brain.record(session, turns, scope=scope)
+                self._record(session, turns, scope)
             self._has_grown = True
         batch.clear()
         if then_exclude:
@@ -200,15 +209,37 @@ class Recorder:
             self.bookmark.offset = self._follower.offset
         self.save()
 
+    def _record(self, session: str, turns: Sequence[Turn], scope: str) -> Sequence[str]:
+        """What is over a server's limit goes in halves, and one such turn without the middle of its texts."""
+        try:
+            return self._brain.record(session, turns, scope=scope)
+        except TooLarge:
+            if not (half := len(turns) // 2):
+                return self._brain.record(session, list(map(_shortened, turns)), scope=scope)
+        return [*self._record(session, turns[:half], scope), *self._record(session, turns[half:], scope)]
+
     def _in_place_of_stand_ins(self, turns: Sequence[Turn]) -> list[Turn]:
         """The transcript's copy wins, since an import knows only its key. What was erased stays so."""
         kept = []
         for turn in turns:
+            likeness = _likeness(turn) if self.bookmark.stand_ins else ""
             with suppress(NotFound):
-                if self.bookmark.stand_ins and (id := self.bookmark.stand_ins.pop(_likeness(turn), None)):
+                if id := self.bookmark.stand_ins.get(likeness):
                     self._brain.forget(id)
                 kept.append(turn)
+            self.bookmark.stand_ins.pop(likeness, None)
         return kept
+
+
+def _shortened(turn: Turn) -> Turn:
+    cut = partial(ends_of, most=SHORTENED_CHARACTERS // (2 + len(turn.tool_calls) + len(turn.tool_results)))
+    return replace(
+        turn,
+        text=cut(turn.text),
+        thinking=cut(turn.thinking),
+        tool_calls=tuple(replace(each, input=cut(each.input)) for each in turn.tool_calls),
+        tool_results=tuple(replace(each, output=cut(each.output)) for each in turn.tool_results),
+    )
 
 
 def _squashed(text: str) -> str:

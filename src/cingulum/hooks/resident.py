@@ -19,6 +19,7 @@ from cingulum.hooks.journal import log
 from cingulum.hooks.line import TAKEN
 from cingulum.hooks.listener import STARTING_SECONDS, Listener, Occupied, inode
 from cingulum.hooks.quarters import LOG, Quarters, installed_at
+from cingulum.remote.address import LOGIN
 
 if TYPE_CHECKING:
     from cingulum.hooks.host import Host
@@ -45,7 +46,7 @@ SWITCH_SECONDS = 0.0005
 class Resident:
     def __init__(self, quarters: Quarters) -> None:
         self._quarters = quarters
-        self._brain = Path(quarters.brain)
+        self._brain = Path(quarters.home)
         self._listener = Listener(quarters)
         self._installed_at, self._code, self._config = installed_at(), _code_stamp(), self._config_stamp()
         self._record: int | None = None
@@ -107,11 +108,12 @@ class Resident:
         elif self._config_stamp() != self._config:
             self._leave("the settings changed")
 
-    def _config_stamp(self) -> bytes | None:
-        try:
-            return (self._brain / "config.toml").read_bytes()
-        except OSError:
-            return None
+    def _config_stamp(self) -> dict[str, bytes]:
+        stamp = {}
+        for name in ("config.toml", LOGIN):
+            with suppress(OSError):
+                stamp[name] = (self._brain / name).read_bytes()
+        return stamp
 
     def _open(self) -> None:
         try:

@@ -15,6 +15,7 @@ from cingulum.importers.formats.mcp_memory import McpMemory
 from cingulum.importers.formats.mem0 import Mem0
 from cingulum.importers.formats.note_files import read_notes
 from cingulum.importers.formats.openclaw import OpenClaw
+from cingulum.importers.formats.parcel import Parcel
 from cingulum.importers.formats.shelf import Shelf
 from cingulum.importers.items import Item
 from cingulum.importers.json_records import RECORD_LISTS, elements, is_array, json_records
@@ -26,7 +27,7 @@ from cingulum.records import Problem
 
 # The most particular first: nearly every format would also pass for plain chat.
 _FORMATS: tuple[type[Format], ...] = (
-    *(Shelf, Codex, OpenClaw, ClaudeCode, ChatGpt, ClaudeAi),
+    *(Parcel, Shelf, Codex, OpenClaw, ClaudeCode, ChatGpt, ClaudeAi),
     *(McpMemory, Mem0, Hermes, PlainChat),
 )
 _RECORDS_TRIED = 200

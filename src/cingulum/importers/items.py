@@ -10,11 +10,15 @@ from cingulum.records import About, Kind, Link, Memory, Problem, State, Turn
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where something belongs: a scope by name, or the project of a working folder or git remote."""
+    """Where something belongs: a scope by name, or the project of a working folder or git remote.
+
+    `home` is the project's scope, where a server's client has worked it out.
+    """
 
     folder: str | None = None
     remote: str | None = None
     scope: str | None = None
+    home: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -193,9 +193,9 @@ class Importer:
         if self._scope is not None:
             return self._scope
         if place not in self._scopes:
-            if place.scope is not None:
-                self._scopes[place] = remember.scope_to_write(place.scope)
-            elif project := projects.identify(place.folder, place.remote):
+            if (named := place.home if place.scope is None else place.scope) is not None:
+                self._scopes[place] = remember.scope_to_write(named)
+            elif project := projects.identify(place.folder, place.remote, is_here=not self._desk.served):
                 self._scopes[place] = projects.scope_of(self._store, project, self._clock())
         return self._scopes.get(place)
 

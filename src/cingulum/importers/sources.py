@@ -36,6 +36,7 @@ class Source:
         # Rows that were refused as ambiguous must be read again once the order is given.
         self.stamp = f"{entry.stamp}:{dates}" if dates else entry.stamp
         self.bytes_read = 0
+        self.open = entry.open
         self._entry, self._dates, self._named = entry, dates, named
 
     def read(self) -> Iterator[Item]:

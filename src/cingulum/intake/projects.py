@@ -34,10 +34,10 @@ def normalise_remote(url: str) -> str:
     return (f"{match[1]}/{match[2]}" if match else url).strip("/").removesuffix(".git").lower()
 
 
-def identify(folder: str | None, remote: str | None = None) -> Project | None:
-    """The folder need not exist on this machine. The home folder is no project."""
+def identify(folder: str | None, remote: str | None = None, *, is_here: bool = True) -> Project | None:
+    """The folder need not exist, and is not looked at unless it `is_here`. The home folder is no project."""
     path, git = Path(folder) if folder else None, None
-    if path and path.is_absolute():
+    if is_here and path and path.is_absolute():
         path = Path(os.path.realpath(path))
         if git := _common_git_folder(path):
             remote = remote or _remote_of(git)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from cingulum.brain import Brain
-from cingulum.errors import Error
+from cingulum.errors import Error, Forbidden
 
 log = logging.getLogger("cingulum")
 
@@ -37,5 +37,7 @@ class Heartbeat:
             pause = SECONDS
             try:
                 self._tell(self._brain.beat())
+            except Forbidden:  # A server keeps its own time.
+                return
             except (Error, OSError) as error:
                 log.warning("The heartbeat failed: %s", error)

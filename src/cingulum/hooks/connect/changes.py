@@ -31,7 +31,7 @@ class Change:
         return "create" if self.before is None else "delete" if self.after is None else "edit"
 
 
-def to_connect(client: Client, project: Path | None, brain: Path) -> list[Change]:
+def to_connect(client: Client, project: Path | None, brain: Path | str) -> list[Change]:
     return [_connecting(place, brain) for place in _places(client, project)]
 
 
@@ -76,7 +76,7 @@ def _places(client: Client, project: Path | None) -> list[Place]:
     return found
 
 
-def _connecting(place: Place, brain: Path) -> Change:
+def _connecting(place: Place, brain: Path | str) -> Change:
     with _naming(place):
         before = disk.read(place.path)
         text = disk.decode(before)

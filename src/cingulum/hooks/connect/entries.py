@@ -77,7 +77,7 @@ def shells(place: Place, document: Document) -> Shells:
     return found
 
 
-def add(place: Place, document: Document, brain: Path) -> None:
+def add(place: Place, document: Document, brain: Path | str) -> None:
     if place.hooks and isinstance(document, JsonText):
         _add_hooks(place, document, programs.hook_command(place.client, brain))
     if place.server:
@@ -122,7 +122,7 @@ def _add_hooks(place: Place, document: JsonText, command: str) -> None:
             document.remove((*keys, "args"))
 
 
-def _add_server(place: Place, document: Document, brain: Path) -> None:
+def _add_server(place: Place, document: Document, brain: Path | str) -> None:
     client, group = place.client, place.client.servers_key
     _expect(document.value, group, dict)
     present = server_in(place, document.value)

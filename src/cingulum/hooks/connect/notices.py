@@ -8,20 +8,24 @@ from cingulum.hooks.connect.changes import Change
 from cingulum.hooks.connect.clients import CLAUDE_CODE, CODEX, CURSOR, GEMINI, VSCODE, Client, places, project_root
 from cingulum.hooks.connect.json_text import JsonText
 from cingulum.hooks.connect.status import installed
+from cingulum.remote.address import is_address
 
 CHECKED = "Every client was checked only against its documents, and not by running it."
 
 
-def capture(client: Client, project: Path | None, brain: Path) -> list[str]:
+def capture(client: Client, project: Path | None, brain: Path | str) -> list[str]:
     if not client.events:
         return [
             f"{client.title} gets no hooks, so its conversations are not captured.",
             f"Only what the agent chooses to remember is kept, in {brain}.",
         ]
     where = f"in {project}" if project else "in every project"
+    kept = f"Secrets are redacted, and it is kept on this machine, in {brain}."
+    if is_address(brain):
+        kept = f"It is sent to {brain}, which redacts secrets and keeps it."
     return [
         f"Every {client.title} conversation {where} will be captured word for word: your prompts, the replies,",
-        f"thinking, tool calls and their results. Secrets are redacted, and it is kept on this machine, in {brain}.",
+        f"thinking, tool calls and their results. {kept}",
         "What is recalled goes into the agent's prompt, and so to its model.",
         'To exclude a project, run `cingulum capture --off` in it. To exclude a session, put "#private" in a prompt.',
     ]
@@ -43,7 +47,7 @@ def next_steps(client: Client, project: Path | None) -> list[str]:
     return steps
 
 
-def warnings(client: Client, project: Path | None, brain: Path, changes: Sequence[Change]) -> list[str]:
+def warnings(client: Client, project: Path | None, brain: Path | str, changes: Sequence[Change]) -> list[str]:
     found = []
     for name in (programs.MAIN, programs.HOOK) if client.events else (programs.MAIN,):
         if not (path := programs.locate(name)).is_file():
@@ -67,7 +71,7 @@ def other_levels(client: Client, project: Path | None) -> list[Path]:
     return [place.path for place in others if place.path not in mine and installed(place).commands]
 
 
-def _running_twice(client: Client, project: Path | None, brain: Path) -> list[str]:
+def _running_twice(client: Client, project: Path | None, brain: Path | str) -> list[str]:
     found = []
     ours = programs.hook_words(programs.hook_command(client, brain))
     other_project = None if project else project_root(Path.cwd())

@@ -37,7 +37,7 @@ def is_program(path: object, name: str) -> bool:
     return isinstance(path, str) and PureWindowsPath(path).name.lower() in (name, f"{name}.exe")
 
 
-def hook_command(client: Client, brain: Path) -> str:
+def hook_command(client: Client, brain: Path | str) -> str:
     return command_line([str(locate(HOOK)), client.name, "--brain", str(brain)], client, windows=WINDOWS)
 
 

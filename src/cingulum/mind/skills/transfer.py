@@ -27,7 +27,7 @@ def install(
         try:
             given = bundle.passed(each.read())
             name = drafts.name(given.document.fields.get("name") or each.folder_name)
-            maker = source or given.document.maker or _maker_by_place(each.place)
+            maker = source or given.document.maker or maker_by_place(each.place)
             if (maker, name) in seen:  # Two of one name in one delivery are two skills.
                 place = PurePath(each.place)
                 name = drafts.name(f"{name} {place.parent.name if place.name == name else place.name}")
@@ -73,7 +73,7 @@ def with_import(
         report.hints.append(f"Skills taken in: {len(done.skills)}. `cingulum skills` lists them.")
 
 
-def _maker_by_place(place: str) -> SkillSource:
+def maker_by_place(place: str) -> SkillSource:
     folders = [each.lstrip(".").lower() for each in PurePath(place).parts[-2::-1]]
     return next((_HOMES[each] for each in folders if each in _HOMES), "imported")
 

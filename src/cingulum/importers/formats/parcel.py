@@ -1,0 +1,47 @@
+"""What a client has read from its own files, on its way to a server."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from cingulum.importers.items import Conversation, Item, Note, Said
+from cingulum.importers.limits import BadRecord
+from cingulum.importers.reading import Format, Record
+from cingulum.importers.values import as_dict
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+_MARK = "cingulum_parcel"
+_KINDS = {"conversation": Conversation, "said": Said, "note": Note}
+
+
+def line(item: Conversation | Said | Note) -> bytes:
+    kind = type(item).__name__.lower()
+    # As a string, the item is not opened by the reader of large records.
+    fields = json.dumps(_adapter(kind).dump_python(item, warnings=False), default=lambda at: at.isoformat())
+    return json.dumps({_MARK: kind, "item": fields}).encode() + b"\n"
+
+
+class Parcel(Format):
+    @staticmethod
+    def recognises(value: Any) -> bool:
+        return _MARK in as_dict(value)
+
+    def read(self, record: Record) -> Iterator[Item]:
+        fields = as_dict(record.value)
+        try:
+            item = _adapter(fields[_MARK]).validate_python(json.loads(fields["item"]))
+        except (KeyError, TypeError, ValueError, RecursionError):
+            raise BadRecord("the record is not a conversation, a turn or a note") from None
+        if isinstance(item, Said) and not item.turn.key:
+            raise BadRecord("the turn has no key")
+        yield item
+
+
+@cache
+def _adapter(kind: str) -> "TypeAdapter[Any]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(_KINDS[kind])
