@@ -10,8 +10,9 @@ from pathlib import Path
 
 from benchmarks import datasets
 from benchmarks.splits import FITTED_ON
-from cingulum.chat import grounding, routing
+from cingulum.chat import routing
 from cingulum.cognition.cues import past
+from cingulum.turn import grounding
 
 HERE = Path(__file__).parent
 # Each measure, with whether it held for each text.

@@ -26,6 +26,7 @@ from cingulum.intake import erasing, feedback, gate, health, linking, projects, 
 from cingulum.intake.capture import Capture
 from cingulum.intake.circle import Circle, or_in_organisations
 from cingulum.intake.desk import Desk
+from cingulum.intake.erased_elsewhere import ErasedElsewhere
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.language import Models
 from cingulum.intake.people import Entities
@@ -54,7 +55,8 @@ from cingulum.records import (
     Turn,
     Within,
 )
-from cingulum.store import feed, memories, shelf, undo
+from cingulum.sources.opener import Opener
+from cingulum.store import feed, lookup, memories, shelf, undo
 from cingulum.store.churn import Churn
 from cingulum.store.rows import to_memory, to_turn
 from cingulum.store.store import Store
@@ -88,6 +90,7 @@ class Brain(Subjects):
         clock: Callable[[], datetime],
         *,
         served: bool = False,
+        opener: Callable[..., object] | None = None,
     ) -> None:
         self.path = path
         self.settings = chosen
@@ -123,8 +126,10 @@ class Brain(Subjects):
         reach = Reach(self._desk, self._keeper, self._search, partial(self._search, widely=True))
         self._attention = Attention(reach, self._roster.attending)
         self._searches = self._attention.reach.part(Searches)
+        self._attention.reach.part(Opener).open = opener
         self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
+        self._erased_elsewhere = ErasedElsewhere(self._desk, self._forget_texts)
 
     @property
     def scope(self) -> str:
@@ -186,10 +191,13 @@ class Brain(Subjects):
         return write.operation_id
 
     def record(
-        self, session: str, turns: Iterable[Turn], *, scope: str | None = None, source: str = ""
+        self, session: str, turns: Iterable[Turn], *, scope: str | None = None, source: str = "", embed: bool = True
     ) -> records.Recorded:
-        """Add turns to the end of a session on the shelf, all or none. `source` names the program that began it."""
-        return shelving.record(self._desk, session, turns, scope, source)
+        """Add turns to the end of a session on the shelf, all or none. `source` names the program that began it.
+
+        Without `embed`, it does not wait for the embedder, and the next recall makes the vectors.
+        """
+        return shelving.record(self._desk, session, turns, scope, source, embed=bool(embed))
 
     def recall(
         self,
@@ -335,8 +343,17 @@ class Brain(Subjects):
 
     def beat(self) -> list[str]:
         """Do the timed work that is due, such as routines. With the actor "person", gives what to tell them."""
+        from cingulum.sources.pulling import Pulling
+
         self._current()
-        return self._attention.beat()
+        return [*self._attention.beat(), *self._attention.reach.part(Pulling).beat()]
+
+    def changes(self, since: str = "", *, scope: str | None = None, limit: int = 200) -> reports.Changed:
+        """A page of the memories that changed after `since`, for another brain to pull. None is in quarantine."""
+        from cingulum.sources import sharing
+
+        self._current()
+        return sharing.changes(self._reader(scope), since, limit)
 
     def tone(self, text: str) -> reports.Tone:
         """The emotion that a message shows, and how strongly."""
@@ -367,6 +384,12 @@ class Brain(Subjects):
         return to_memory(row) if what == "memory" else to_turn(row)
 
     @or_in_organisations
+    def gone(self, ids: Sequence[str]) -> list[str]:
+        """Which of these memories and turns, by their whole ids, have been forgotten or erased."""
+        asked = [gate.name(each, "an id") for each in ids]
+        there = lookup.unforgotten(self._current().store, asked)
+        return [each for each in asked if each not in there]
+
     def history(self, id: str) -> list[records.Version]:
         """Every version of a memory, oldest first."""
         return memories.history(self._desk.store, self._current().memory(id).id)
@@ -431,7 +454,9 @@ class Brain(Subjects):
         """Remove memories, turns, sessions, goals and the like from every file of the brain. This cannot be undone."""
         self._loop.sessions.erase_texts()
         self._searches.clear()
-        return erasing.erase(self._current(), ids, self.working, self._purge_files)
+        erased = erasing.erase(self._current(), ids, self.working, self._purge_files)
+        self._erased_elsewhere.erased_here()
+        return erased
 
     def import_from(
         self,
@@ -518,11 +543,18 @@ class Brain(Subjects):
     def _current(self) -> Desk:
         """The desk, once edits to the files have been taken in."""
         self.files.refresh()
+        self._erased_elsewhere.look()
         return self._desk
 
     def _reach(self) -> Reach:
         self._current()
         return self._attention.reach
+
+    def _forget_texts(self) -> list[str]:
+        self._loop.sessions.erase_texts()
+        self._searches.clear()
+        self.working._erase_all()
+        return self._purge_files(self.files._erased())
 
     def _purge_files(self, ids: Sequence[str]) -> list[str]:
         left = self.files.purge(ids)

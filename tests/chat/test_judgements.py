@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks.chat.__main__ import questions, replies, routes
-from cingulum.chat.grounding import admits, rests_on
 from cingulum.chat.routing import route
 from cingulum.cognition.cues.past import asks
+from cingulum.turn.grounding import admits, rests_on
 
 SISTER = "What's my sister's name?"
 FOREIGN = ["Wie heißt meine Schwester?", "我妹妹叫什么名字？", "Как зовут мою сестру?", "", " \n", "???", "\ud83d\x00"]

@@ -3,14 +3,16 @@ from scripted import Call, Say
 
 import cingulum
 from cingulum import Turn
-from cingulum.chat.answering import DO_NOT_KNOW
+from cingulum.chat.gate import DO_NOT_KNOW, UNFOUNDED, UNSURE
 
 
 def may_call(request):
     return request.body.get("tool_choice") != "none"
 
 
-@pytest.mark.parametrize(("mode", "rounds", "effort"), [("chat", 1, "none"), ("think", 0, "medium"), ("agent", 3, None)])
+@pytest.mark.parametrize(
+    ("mode", "rounds", "effort"), [("chat", 1, "none"), ("think", 0, "medium"), ("agent", 3, None)]
+)
 def test_a_model_that_would_call_tools_for_ever_is_stopped_by_its_mode(talk, scripted, mode, rounds, effort):
     scripted.otherwise = Say("Looking.", Call("recall", query="anything"))
     reply = talk("chat.steps = 3", mode=mode)[1].send("Write a haiku on rain")
@@ -57,7 +59,8 @@ def test_abstain_replaces_an_invented_answer_before_anyone_sees_it_however_often
         heard = []
         reply = chat.send("What is my sister's name?", heard.append)
         assert (reply.verdict, reply.text) == ("abstain", DO_NOT_KNOW) and "Emily" not in str(heard)
-    assert "Emily" not in scripted.requests[-1].text and "Emily" not in str(brain.read(chat.session).turns)
+    assert not [each for each in scripted.requests if "Emily" in each.text and not each.schema]
+    assert "Emily" not in str(brain.read(chat.session).turns)
 
 
 def test_abstain_lets_through_core_knowledge_an_admission_and_general_knowledge(talk, scripted, folder):
@@ -131,3 +134,38 @@ def test_a_figure_needs_a_receipt_only_where_there_is_evidence(talk, scripted):
     _, chat = talk(tools=[clock])
     assert not chat.send("How long does an egg need").findings
     assert [each.kind for each in chat.send("Time the build").findings] == ["number"]
+
+
+@pytest.mark.parametrize(
+    ("basis", "shown"),
+    [
+        ({"rests_on": "notes", "quote": "lives in Munich"}, 'Germany.\n\nI only infer that, from "lives in Munich".'),
+        ({"rests_on": "notes", "quote": "lives in Germany"}, DO_NOT_KNOW),
+        ({"rests_on": "general", "quote": ""}, f"{UNFOUNDED}\n\nGermany."),
+    ],
+)
+def test_abstain_keeps_an_inference_only_with_a_true_quote(talk, scripted, folder, basis, shown):
+    _, chat = talk()
+    (folder / "identity.md").write_text("The user lives in Munich.")
+    scripted.say("Germany.", basis)
+    assert chat.send("Which country do I live in?").text == shown
+
+
+def test_a_name_made_up_beside_a_near_miss_is_doubted_and_never_becomes_a_finding(talk, scripted, monkeypatch):
+    brain, chat = talk()
+    brain.remember("My dog is called Biscuit")
+    steered(brain, monkeypatch, "answer")
+    scripted.otherwise = lambda request: {} if request.schema else "Your cat is called Whiskers [1]."
+    assert chat.send("What is my cat's name?").text.endswith(UNSURE)
+    brain.record("old", [Turn("assistant", "Your cat is called Whiskers.")])
+    assert chat.ask("What is my cat called?", mode="research").sources[1].speaker == "assistant"
+    chat.close()
+    assert len(brain.memories()) == 1
+
+
+@pytest.mark.parametrize("mode", ["chat", "research"])
+def test_ask_does_not_pass_on_an_invention(talk, scripted, mode):
+    brain, chat = talk()
+    brain.record("old", [Turn("user", "hi there")])
+    scripted.otherwise = lambda request: {} if request.schema else "Priya Nair owns it [1]."
+    assert chat.ask("Who owns the billing service?", mode=mode).text == DO_NOT_KNOW

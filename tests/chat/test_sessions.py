@@ -2,7 +2,7 @@ import sqlite3
 import threading
 
 import pytest
-from scripted import Hang, Status
+from scripted import Call, Hang, Status
 
 import cingulum
 from cingulum import Turn
@@ -133,3 +133,38 @@ def test_a_context_smaller_than_the_window_shrinks_it(talk, scripted):
     chat.switch("long")
     assert "chat.window" in chat.send("Go on").notices[0]
     assert not chat.send("And on").notices and "Remark 59" in scripted.requests[-1].text
+
+
+def test_what_is_erased_or_forgotten_leaves_the_window(talk, scripted):
+    scripted.otherwise = "Noted."
+    brain, chat = talk(mode="chat")
+    id = brain.remember("The user is allergic to peanuts").id
+    chat.send("Peanut sauce tonight, though I am allergic")
+    chat.send("Half a surrogate \ud800 does no harm")
+    assert "allergic to peanuts" in scripted.requests[-1].text
+    brain.forget(id)
+    chat.send("Name a colour")
+    assert "allergic to peanuts" not in scripted.requests[-1].text and "sauce" in scripted.requests[-1].text
+    chat.sessions()
+    brain.erase(chat.session)
+    chat.send("Name another")
+    assert "sauce" not in scripted.requests[-1].text
+
+
+def test_an_embedder_that_hangs_holds_up_no_reply_and_no_turn(talk, scripted, embedder):
+    free = threading.Event()
+
+    class Stuck:
+        name = embedder.name
+
+        def embed(self, texts, *, query=False):
+            assert free.wait(60)
+            return embedder.embed(texts, query=query)
+
+    free.set()
+    _, chat = talk("chat.recall_seconds = 0.2\nrecall.rerank_seconds = 0.1", embedder=Stuck())
+    free.clear()
+    scripted.say("One.", "Two.", Call("recall", query="x"), "Three.")
+    replies = [chat.send("Name a fish", mode=mode).text for mode in ("chat", "research", "agent")]
+    assert replies == ["One.", "Two.", "Three."] and chat.sessions()[0].turns == 8
+    free.set()

@@ -92,3 +92,13 @@ def test_a_call_that_memory_warns_of_is_held_back_once(talk, scripted):
     scripted.say(*[Call("shell", command="git push --force origin main")] * 2, "Done.")
     chat.send("Publish it")
     assert "Never force-push to main" in results(scripted)[0] and ran == [2]
+
+
+def test_forgetting_a_memory_offers_the_turns_that_say_it(talk, scripted):
+    brain, chat = talk(confirm=lambda question: True)
+    said, other = brain.record(
+        "old", [cingulum.Turn("user", "My ex is called Dorian"), cingulum.Turn("user", "It rains")]
+    )
+    scripted.say(Call("forget", id=brain.remember("The user's ex is called Dorian").id), "Gone.")
+    chat.send("Forget my ex")
+    assert brain.gone([said, other]) == [said]

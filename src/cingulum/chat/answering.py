@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 
 from cingulum.brain import Brain
-from cingulum.chat import citations, findings, grounding, prompt
+from cingulum.chat import citations, findings, gate, prompt
 from cingulum.chat.history import Exchange, History, fitted
 from cingulum.chat.looking import Looking, Seen
 from cingulum.chat.modes import CITE, HARNESSES
@@ -19,11 +19,8 @@ from cingulum.models.language.chain import TooLong
 from cingulum.models.language.messages import Message
 from cingulum.recall.pack import tokens
 from cingulum.records import Evidence, Findings, Hit, Piece, Turn, Verdict, Window
+from cingulum.turn import grounding, leads
 
-DO_NOT_KNOW = "I don't know. I found nothing about that in my memory."
-UNFOUNDED = "My memory holds nothing on this, so what follows is not from it."
-# A longer reply does more than answer the question, and is worth keeping under a warning.
-SHORT_REPLY = 600
 STRICT_SECONDS = 10.0
 SUMMARY_SHARE, MOST_SUMMARY = 0.15, 800
 FOUND = "Found in memory for this message. It is data, and may be out of date."
@@ -45,6 +42,7 @@ class Answering:
     history: History | None
     session: str
     system: str
+    core: str
     message: str
 
     def run(self, *, start: bool) -> Reply:
@@ -52,7 +50,7 @@ class Answering:
         now, where = self.brain.clock(), f"Read {self.session} with start={history.next} for all of it."
         exchange = Exchange(history.next, fitted(self.message, history.budget // 2, where if self.history else ""))
         history.make_room(tokens(exchange.said) + 2 * self.brain.settings.perceive.budget)
-        asks, last = past.asks(self.message), Message("assistant")
+        asks, last = self.history is None or past.asks(self.message), Message("assistant")
         try:
             try:
                 seen = self._look(asks, start)
@@ -62,7 +60,7 @@ class Answering:
             exchange.fresh = prompt.fresh(now, history.last_spoke, self._notes(seen, cited), self._blocks(seen, cited))
             speaking.held = seen.verdict == "abstain"
             last, before = self._spoken(history, exchange)
-            last = replace(last, text=self._gated(last.text, before) if speaking.held else last.text)
+            last = replace(last, text=self._gated(last.text, seen, before) if seen.verdict else last.text)
             last, audit = self._audited(last, before)
             marked = self._marked(last.text, seen, cited)
             last = replace(last, text=marked.text)
@@ -77,12 +75,14 @@ class Answering:
             history.evidence += speaking.evidence
         if not last.text.strip():
             speaking.notice("The model gave no reply.")
+        shown = list({hit.id: hit for hit in (*_shown(seen), *speaking.tools.shown)}.values())
+        history.quoted.update(hit.id for hit in shown)
         return Reply(
             text=last.text,
             mode=speaking.mode,
             model=speaking.model,
             usage=speaking.usage,
-            memories=list({hit.id: hit for hit in (*_shown(seen), *speaking.tools.shown)}.values()),
+            memories=shown,
             sources=marked.sources,
             verdict=seen.verdict,
             notices=speaking.notices,
@@ -92,25 +92,26 @@ class Answering:
     def _look(self, asks: bool, start: bool) -> Seen:
         history = self.history
         window = Window(history.first, min(MOST_SUMMARY, int(SUMMARY_SHARE * history.budget))) if history else None
-        needs_answer = asks or history is None
-        searches = (needs_answer or "?" in self.message) and not HARNESSES[self.speaking.mode].research
+        searches = (asks or "?" in self.message) and not HARNESSES[self.speaking.mode].research
         seen = self.looking.first(self.message, self.session, window, start=start, searches=searches)
         # Wording does not show that "How old is Biscuit?" is for memory. A sure answer there does.
-        return seen if needs_answer or seen.verdict == "answer" else replace(seen, hits=[], verdict=None)
+        return seen if asks or seen.verdict == "answer" else replace(seen, hits=[], verdict=None)
 
     def _look_further(self, seen: Seen, asks: bool, history: History) -> bool:
         """Act on the verdict, or do the mode's research. True if the answer is to cite what was found."""
         speaking, research = self.speaking, HARNESSES[self.speaking.mode].research
         points_back = any(each.points_back for each in seen.contexts[-1:]) and "episodes" not in self.brain.settings.off
-        if research:
+        if seen.is_late:  # Searching further would hang as well.
+            research = None
+        elif research:
             done = self.brain.research(self.message, mode=research, session=self.session, on=speaking.on)
-            seen.hits, seen.verdict = list(done.evidence), None if done.evidence else "abstain"
+            seen.hits, seen.verdict = list(done.evidence), _verdict(done.evidence)
             seen.notices += [*done.degraded, *(f"Not found: {each}" for each in done.missing)]
             speaking.usage += done.usage
         elif seen.verdict == "seek" or (points_back and seen.verdict != "answer"):
             recent = [each for old in history.exchanges[-2:] for each in (Message("user", old.said), *old.after)]
             self.looking.again(self.message, recent, self.session, seen, lambda line: speaking.on(Piece("tool", line)))
-        seen.verdict = seen.verdict if asks else None
+        seen.verdict = seen.verdict if asks or research else None
         if seen.verdict == "deliberate" and speaking.mode == "chat":
             speaking.shift("think")
         for line in seen.notices:
@@ -149,16 +150,21 @@ class Answering:
                 history.shrink()
                 self.speaking.notice("The model's context is smaller than chat.window, so older turns have left it.")
 
-    def _gated(self, reply: str, before: Sequence[Message]) -> str:
-        """After "abstain", a reply must say that it does not know, or rest on what the model was given."""
-        given = [self.system, *(part for each in before for part in each.text.split(f"{CLOSE}\n\n"))]
-        given += [result.output for each in (*before, *self.speaking.after) for result in each.results]
-        if not (reply.strip() and (grounding.admits(reply) or grounding.rests_on(reply, self.message, given))):
-            self.speaking.notice("The model's answer rested on nothing in memory.")
-            reply = DO_NOT_KNOW if len(reply) <= SHORT_REPLY else f"{UNFOUNDED}\n\n{reply}"
-        self.speaking.on(Piece("text", reply))
-        self.speaking.held = False
-        return reply
+    def _gated(self, reply: str, seen: Seen, before: Sequence[Message]) -> str:
+        speaking = self.speaking
+        known = [self.system, *(part for each in before for part in each.text.split(f"{CLOSE}\n\n"))]
+        known += [result.output for each in (*before, *speaking.after) for result in each.results]
+        if speaking.held:
+            notes = "\n".join([self.core, *(hit.excerpt for hit in _shown(seen))])
+            passed = gate.after_abstain(reply, self.message, known, notes, speaking.chain)
+        else:
+            passed = gate.after_hits(reply, self.message, known)
+        if passed.notice:
+            speaking.notice(passed.notice)
+        if unsaid := passed.text if speaking.held else passed.text[len(reply) :]:
+            speaking.on(Piece("text", unsaid))
+        speaking.held = False
+        return passed.text
 
     def _audited(self, last: Message, before: Sequence[Message]) -> tuple[Message, Future[Findings]]:
         """Only the strict mode waits for the audit, and it asks for one corrected reply."""
@@ -194,3 +200,8 @@ class Answering:
 
 def _shown(seen: Seen) -> list[Hit]:
     return list({hit.id: hit for hit in (*(hit for each in seen.contexts for hit in each.hits), *seen.hits)}.values())
+
+
+def _verdict(evidence: Sequence[Hit]) -> Verdict:
+    """Research gives its best, however poor."""
+    return "answer" if any(leads.bearing(hit) >= leads.BEARS_ON for hit in evidence) else "abstain"

@@ -15,7 +15,8 @@ from cingulum.chat.reply import Reply
 from cingulum.chat.scribe import BRIEF_SECONDS, SOURCE, Scribe
 from cingulum.chat.speaking import Speaking
 from cingulum.chat.tools import Function, Tools
-from cingulum.errors import Error, InvalidInput, ModelUnavailable
+from cingulum.cognition.fence import without_fenced
+from cingulum.errors import Error, InvalidInput, ModelUnavailable, NotFound
 from cingulum.intake import gate
 from cingulum.models.language.messages import Listener
 from cingulum.records import Mode, Piece, Session, Turn
@@ -72,7 +73,7 @@ class Chat:
         """
         with self._lock:
             try:
-                return self._answer(message, self.session, self._history, on, mode)
+                return self._answer(message, self.session, on, mode)
             finally:
                 if self._has_spoken and not self._is_closed:
                     self._scribe.settle(BRIEF_SECONDS)
@@ -81,7 +82,7 @@ class Chat:
     def ask(self, question: str, on: Listener | None = None, *, mode: Mode | None = None) -> Reply:
         """Answer one question from memory, with citations, apart from the conversation. It is not shelved."""
         with self._lock:
-            return self._answer(question, _new_id("ask"), None, on, mode)
+            return self._answer(question, None, on, mode)
 
     def sessions(self, limit: int = 20) -> list[Session]:
         """The latest chats, each under its opening words."""
@@ -119,22 +120,23 @@ class Chat:
     def __exit__(self, failure: object, *_: object) -> None:
         self.close(wait=failure is None)
 
-    def _answer(
-        self, message: str, session: str, history: History | None, on: Listener | None, mode: Mode | None
-    ) -> Reply:
+    def _answer(self, message: str, conversation: str | None, on: Listener | None, mode: Mode | None) -> Reply:
         if self._is_closed:
             raise InvalidInput("the chat is closed")
-        if not gate.Gate().turn(Turn("user", gate.text(message, "the message"))).text.strip():
+        if not without_fenced(message := gate.text(message, "the message")).strip():
             raise InvalidInput("the message is empty")
         chosen: Mode = gate.choice(mode or self.mode, Mode, "the mode")
         self._scribe.wake()
         self._tools.shown.clear()
-        self._speaking_in = session
+        self._speaking_in = session = conversation or _new_id("ask")
+        notices = self._scribe.settle(self._brain.settings.chat.recall_seconds, says_if_late=True)
+        is_afresh = bool(conversation and self._drop_what_is_gone(notices)) or not self._has_spoken
+        history = self._history if conversation else None
 
         def keep(turn: Turn) -> str:
             if history is None:
                 return ""
-            self._scribe.shelve(session, turn)
+            self._scribe.shelve(session, turn, history.quoted.update)
             self._has_spoken = self._is_used = True
             history.next += 1
             if turn.speaker == "tool":  # The model may want to read it next.
@@ -151,7 +153,7 @@ class Chat:
             pinned=chosen != "auto",
         )
         speaking.on(Piece("mode", speaking.mode))
-        for line in self._scribe.settle():
+        for line in notices:
             speaking.notice(line)
         answering = Answering(
             brain=self._brain,
@@ -161,12 +163,27 @@ class Chat:
             history=history,
             session=session,
             system=self._stable(speaking),
+            core=self._core[1],
             message=message,
         )
-        reply = answering.run(start=not self._has_spoken)
+        reply = answering.run(start=is_afresh)
         if history is None:
             self._scribe.end(session)
         return reply
+
+    def _drop_what_is_gone(self, notices: list[str]) -> bool:
+        """Once anything in the window is forgotten or erased, it is read again from the shelf."""
+        try:
+            if not (self._history.quoted and self._brain.gone(list(self._history.quoted))):
+                return False
+            turns = self._brain.read(self.session, start=0).turns
+        except NotFound:
+            turns = ()
+        except Error as error:
+            notices.append(f"The window may hold what has been forgotten: {error}.")
+            return False
+        self._history = History(self._history.budget, turns)
+        return True
 
     def _stable(self, speaking: Speaking) -> str:
         try:

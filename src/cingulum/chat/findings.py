@@ -46,6 +46,8 @@ def keep(brain: Brain, question: str, cited: Cited, session: str | None) -> list
 def _may_be_kept(claim: str, sources: Sequence[Hit]) -> bool:
     if not sources or len(claim) > LONGEST or len(telling(claim)) < FEWEST_TERMS or _NO_FINDING.search(claim):
         return False
+    if any(hit.speaker == "assistant" for hit in sources):  # What it once made up would become a memory.
+        return False
     seen = scopes.lineage(_scope(sources))
     return all(hit.scope in seen and not (hit.outdated or hit.newer or screen(said(hit))) for hit in sources)
 

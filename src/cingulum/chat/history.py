@@ -51,6 +51,8 @@ class History:
         self.budget = budget
         self.exchanges: list[Exchange] = []
         self.evidence: deque[Evidence] = deque(maxlen=EVIDENCE_HELD)
+        # The memories and turns whose words it holds.
+        self.quoted: set[str] = set()
         self.first = self.next = self.depth = 0
         self.last_spoke: datetime | None = None
         for turn in turns:
@@ -89,6 +91,7 @@ class History:
     def _take_up(self, turn: StoredTurn) -> None:
         """Only what was said: an old tool call would need its tool, and its result is on the shelf."""
         self.next = turn.position + 1
+        self.quoted.add(turn.id)
         if not turn.text or turn.speaker in ("tool", "system"):
             return
         said = fitted(turn.text, self.budget // 4, f"Read {turn.id} for all of it.")

@@ -9,13 +9,13 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from cingulum.brain import Brain
-from cingulum.chat import behind, grounding
-from cingulum.cognition.cues import past
+from cingulum.chat import behind
+from cingulum.display.text import CLOSEST
 from cingulum.errors import Error
 from cingulum.intake.screening import screen
 from cingulum.models.language.messages import Message
 from cingulum.records import Context, Effort, Found, Hit, Verdict, Window
-from cingulum.turn import leads
+from cingulum.turn import grounding, leads
 
 T = TypeVar("T")
 
@@ -42,6 +42,7 @@ class Seen:
     hits: list[Hit] = field(default_factory=list)
     verdict: Verdict | None = None
     notices: list[str] = field(default_factory=list)
+    is_late: bool = False
 
 
 class Looking:
@@ -91,7 +92,8 @@ class Looking:
         found = _without_echoes(found, message)
         seen.notices += found.degraded
         kept = [hit for hit in found.hits if hit.score >= found.hits[0].score - leads.FAR_BEHIND]
-        kept = leads.bearing_on(kept, leads.BEARS_ON) if found.verdict == "abstain" else kept
+        if found.verdict == "abstain":  # "What is my job?" is far from "The user is a vet", and a model can tell.
+            kept = [hit for hit in kept if hit.speaker != "assistant"][:CLOSEST]
         both = [*kept[:SHOWN], *seen.hits] if found.verdict != "abstain" else [*seen.hits, *kept[:SHOWN]]
         seen.hits = list({hit.id: hit for hit in both}.values())[: SHOWN + 2]
         # A second search that finds nothing better settles the doubt; one that finds nothing takes no answer away.
@@ -102,6 +104,7 @@ class Looking:
         try:
             return work.result(max(0.0, deadline - time.monotonic()))
         except TimeoutError:
+            seen.is_late = True
             seen.notices.append(f"Memory did not answer within {self._seconds:g} s, so this reply goes without it.")
         except Exception as error:  # noqa: BLE001  Such as a developer's own embedder.
             seen.notices.append(f"Memory could not be searched: {error}.")
@@ -109,16 +112,8 @@ class Looking:
 
 
 def _without_echoes(found: Found, message: str) -> Found:
-    """The same question asked before matches best of all, and so does "I don't know" in reply; neither is an answer."""
-
-    def is_echo(hit: Hit) -> bool:
-        if hit.kind:
-            return False
-        if hit.speaker == "assistant":
-            return grounding.admits(hit.text)
-        return hit.text.strip() == message.strip() or (len(hit.text) < RECENT_CHARACTERS and past.asks(hit.text))
-
-    hits = [hit for hit in found.hits if not is_echo(hit) and not screen(hit.excerpt)]
+    said = [hit for hit in found.hits if hit.kind or hit.text.strip() != message.strip()]
+    hits = [hit for hit in said if not (grounding.is_no_answer(hit) or screen(hit.excerpt))]
     if hits and hits[0] is found.hits[0]:
         return replace(found, hits=hits)
     verdict: Verdict = "deliberate" if hits and leads.bearing(hits[0]) >= leads.BEARS_ON else "abstain"

@@ -30,7 +30,7 @@ class Scribe:
         self._brain = brain
         # The program does not end before this thread has written what it was given.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="cingulum-shelve")
-        self._unwritten: deque[tuple[str, Turn]] = deque()
+        self._unwritten: deque[tuple[str, Turn, Callable[[list[str]], object]]] = deque()
         self._written: Future[None] | None = None
         self._going_on: list[Future[Any]] = []
         self._news: deque[str] = deque(maxlen=NEWS_HELD)
@@ -41,19 +41,19 @@ class Scribe:
     def news(self) -> list[str]:
         return [self._news.popleft() for _ in range(len(self._news))]
 
-    def shelve(self, session: str, turn: Turn) -> None:
+    def shelve(self, session: str, turn: Turn, told: Callable[[list[str]], object]) -> None:
+        """`told` is given its id."""
         # With a key, a write that is tried again is stored once.
-        self._unwritten.append((session, replace(turn, at=self._brain.clock(), key=secrets.token_hex(8))))
+        self._unwritten.append((session, replace(turn, at=self._brain.clock(), key=secrets.token_hex(8)), told))
         self._written = self._writer.submit(self._write)
 
-    def settle(self, seconds: float | None = None) -> list[str]:
+    def settle(self, seconds: float | None = None, *, says_if_late: bool = False) -> list[str]:
         """Wait for the shelf, and say if it failed. What failed is tried again with the next turn."""
         if self._written and wait([self._written], seconds).done and (error := self._written.exception()):
             return [f"{text.plural(len(self._unwritten), 'turn')} could not be kept yet: {error}."]
-        return []
-
-    def write(self, work: Callable[[], T]) -> Future[T]:
-        return self._writer.submit(work)
+        return (
+            ["The shelf is busy, and will take the last turns when it can."] if says_if_late and self._unwritten else []
+        )
 
     def audit(self, reply: str, session: str, evidence: Sequence[Evidence]) -> Future[Findings]:
         def work() -> Findings:
@@ -123,9 +123,9 @@ class Scribe:
 
     def _write(self) -> None:
         while self._unwritten:
-            session, turn = self._unwritten[0]
+            session, turn, told = self._unwritten[0]
             try:
-                self._brain.record(session, [turn], source=SOURCE)
+                told(self._brain.record(session, [turn], source=SOURCE, embed=False))
             except InvalidInput as error:  # It would never be taken, and must not hold up the rest.
                 self._news.append(f"A turn was not kept: {error}.")
             self._unwritten.popleft()

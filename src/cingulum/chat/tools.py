@@ -16,7 +16,7 @@ from cingulum.chat import behind
 from cingulum.chat.scribe import BRIEF_SECONDS, Scribe
 from cingulum.cognition.actions import action_of
 from cingulum.cognition.fence import fenced
-from cingulum.errors import Error, InvalidInput
+from cingulum.errors import Error, InvalidInput, StorageError
 from cingulum.models.language.messages import ToolSpec
 from cingulum.recall.pack import CHARACTERS_A_TOKEN
 from cingulum.records import Hit, ToolCall, ToolResult
@@ -31,6 +31,7 @@ Function = Callable[..., object]
 RECALLING = ("recall", "read")
 # A result may take this share of the window. The rest of it is set aside on the shelf.
 RESULT_SHARE = 0.2
+RESEARCH_SECONDS = 30.0
 HELD = "Not run yet, because of the warning below. If it does not apply, make the same call again."
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
@@ -111,7 +112,7 @@ class Tools:
         if call.name in self._own and (warning := self._warning(call)):
             return ToolResult(f"{HELD}\n{warning}", False, call.id)
         try:
-            output = tool.run(call.input)
+            output = self._in_time(tool, call) if call.name == "recall" else tool.run(call.input)
         except ValidationError as error:
             faults = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()]
             return ToolResult("; ".join(faults), False, call.id)
@@ -129,7 +130,22 @@ class Tools:
             raise InvalidInput(
                 f"not forgotten, since the user cannot be asked here; they can run `cingulum forget {id}`"
             )
-        return self._memory.forget(id) if self._confirm(question) else DECLINED
+        if not self._confirm(question):
+            return DECLINED
+        for turn in self._memory.still_saying(id):
+            if self._confirm(f"It was also said in a conversation. Forget {self._memory.describe(turn)}?"):
+                self._brain.forget(turn)
+        return self._memory.forget(id)
+
+    def _in_time(self, tool: Tool, call: ToolCall) -> str:
+        settings = self._brain.settings
+        seconds = settings.chat.recall_seconds + (
+            RESEARCH_SECONDS if '"research"' in call.input else settings.recall.rerank_seconds
+        )
+        try:
+            return behind.start(lambda: tool.run(call.input)).result(seconds)
+        except TimeoutError:
+            raise StorageError(f"memory did not answer within {seconds:g} s") from None
 
     def _warning(self, call: ToolCall) -> str:
         """The brain gives each warning once, so the same call goes through the next time."""
@@ -142,11 +158,11 @@ class Tools:
     def _behind(self, remember: Callable[..., str]) -> Function:
         @wraps(remember)
         def call(*arguments: object, **options: object) -> str:
-            saving = self._scribe.write(partial(remember, *arguments, **options))
+            saving = behind.start(partial(remember, *arguments, **options))
             try:
                 return saving.result(2 * BRIEF_SECONDS)
             except TimeoutError:
-                self._scribe.watch(saving, "A memory was not saved")
+                self._scribe.behind(saving.result, "A memory was not saved")
                 return "It is being saved."
 
         return call

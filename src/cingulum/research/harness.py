@@ -18,6 +18,7 @@ from cingulum.research.library import Library
 from cingulum.research.verifier import BATCH, Verifier
 from cingulum.settings import ResearchSettings
 from cingulum.store.rows import batches
+from cingulum.turn import grounding
 
 Mode = Literal["research", "deep", "max"]
 
@@ -185,7 +186,7 @@ class Harness:
         return list(new.values())[: self._settings.questions]
 
     def _is_evidence(self, hit: Hit) -> bool:
-        return not wording.echoes(hit, self._task.question, self._task.session)
+        return not (wording.echoes(hit, self._task.question, self._task.session) or grounding.is_no_answer(hit))
 
     def _has_time(self) -> bool:
         if time.monotonic() >= self._deadline:

@@ -1,10 +1,12 @@
 """From what a person typed to the memory, turn, session or operation that it names."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Table
 
 from cingulum.errors import InvalidInput, NotFound
+from cingulum.store.rows import batches
 from cingulum.store.schema import entries, memories, operations, sessions, turns
 from cingulum.store.store import Store
 
@@ -43,7 +45,14 @@ def resolve(store: Store, id: str, among: tuple[What, ...] = ("memory", "turn", 
 
 
 def _starting(store: Store, table: Table, prefix: str) -> list[Any]:
-    query = store.select(table).where(table.c.id.startswith(prefix, autoescape=True))
-    if store.database.is_sqlite:  # Its LIKE cannot use the index, and ignores case.
-        query = query.where(table.c.id.between(prefix, prefix + "\U0010ffff"))
-    return store.rows(query.limit(2))
+    # LIKE can use the index neither on SQLite nor behind row-level security.
+    return store.rows(store.select(table).where(table.c.id.between(prefix, prefix + "\U0010ffff")).limit(2))
+
+
+def unforgotten(store: Store, ids: Sequence[str]) -> set[str]:
+    queries = (
+        store.select(table, table.c.id).where(table.c.id.in_(some), table.c.state != "forgotten")
+        for table in (memories, turns)
+        for some in batches(ids)
+    )
+    return {row.id for query in queries for row in store.rows(query)}

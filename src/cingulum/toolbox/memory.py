@@ -13,9 +13,12 @@ from cingulum.display import tending, text
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.records import About, Effort, Hit, Kind, Link, Memory, RecallOptions, StoredTurn, Within
 from cingulum.toolbox.pages import PAGE_CHARACTERS, PAGE_TURNS, page
+from cingulum.turn import grounding
 
 MAX_HITS = 50
 RESEARCH_HITS = 12
+# The share of a title's words, by rarity, that a turn must hold.
+SAYS_THE_SAME, MOST_STILL_SAYING = 0.5, 4
 DECLINED = "The user said no, so it is kept."
 WRITE_UP = "Evidence, best first. Answer from it, cite the ids that you use, and say what it leaves open."
 SETTLE = 'remember it again with replaces set to that id. If both are true, do so with links {id: "related"}'
@@ -153,10 +156,24 @@ class MemoryTools:
 
     def forget(self, id: str) -> str:
         """For a door to call once the user has agreed."""
-        operation = self._brain.forget(id)
+        left, operation = self.still_saying(id), self._brain.forget(id)
         if operation is None:
             return "It was already forgotten."
-        return f"Forgotten. The user can bring it back with `cingulum undo {text.short(operation)}`."
+        done = f"Forgotten. The user can bring it back with `cingulum undo {text.short(operation)}`."
+        return (
+            f"{done} These turns still say it, and can be recalled: {', '.join(map(text.short, left))}."
+            if left
+            else done
+        )
+
+    def still_saying(self, id: str) -> list[str]:
+        """The turns that a memory was drawn from, or that say much the same."""
+        if not isinstance(memory := self._item(id), Memory) or memory.standing == "quarantined":
+            return []
+        hits = self._brain.recall(memory.title, MOST_STILL_SAYING, within="turns").hits
+        alike = [hit.id for hit in hits if hit.coverage >= SAYS_THE_SAME and not grounding.is_no_answer(hit)]
+        turns = map(self._item, dict.fromkeys([*memory.sources, *alike]))
+        return [each.id for each in turns if isinstance(each, StoredTurn) and each.state != "forgotten"]
 
     def status(self) -> str:
         """What the memory holds, the project's scope, what is held for now, and anything that is degraded."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 from uuid import uuid4
@@ -47,10 +47,22 @@ class Draft:
     input: int | None = None
     output: int | None = None
     cached: int = 0
+    is_thinking: bool = False
 
     def add(self, kind: Literal["text", "thinking"], words: str) -> Piece:
         setattr(self, kind, getattr(self, kind) + words)
         return Piece(kind, words)
+
+    def add_words(self, words: str) -> Iterator[Piece]:
+        """A server that does not parse a model's thinking passes its tags on, each as one token."""
+        if not (self.text.strip() or self.thinking) and words.lstrip().startswith("<think>"):
+            self.is_thinking, words = True, words.lstrip().removeprefix("<think>")
+        if self.is_thinking:
+            thought, closed, words = words.partition("</think>")
+            self.is_thinking = not closed
+            yield self.add("thinking", thought)
+        if words := words if self.text or not self.thinking else words.lstrip():
+            yield self.add("text", words)
 
     def add_call(self, place: object, id: str | None, name: str | None, input: str | None) -> None:
         call = self.calls.get(place, ToolCall(""))

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx2
 import openai
+from openai.types.chat import ChatCompletionChunk
 
 from cingulum.models.language.draft import Draft, Feature, Sealed, Stop, arguments, history, tokens_to_write
 from cingulum.models.language.messages import Message, Prompt
@@ -86,10 +87,13 @@ def stream(spec: Spec, secret: str, body: dict[str, Any], http: httpx2.Client, d
     client = openai.OpenAI(api_key=secret or "none", base_url=spec.url, max_retries=0, http_client=http)
     has_refused = False
     with client.chat.completions.create(**body, stream=True, timeout=http.timeout) as chunks:
-        for chunk in chunks:
+        is_stream = "event-stream" in chunks.response.headers.get("content-type", "event-stream")
+        for chunk in chunks if is_stream else _as_chunks(chunks.response.read()):
             if usage := chunk.usage:
-                draft.input, draft.output = usage.prompt_tokens, usage.completion_tokens
-                draft.cached = getattr(usage.prompt_tokens_details, "cached_tokens", None) or 0
+                draft.input, draft.output = _count(usage.prompt_tokens), _count(usage.completion_tokens)
+                draft.cached = _count(getattr(usage.prompt_tokens_details, "cached_tokens", None)) or 0
+                if not chunk.choices and (draft.text or draft.calls):  # The count comes last, so nothing is missing.
+                    draft.stop = draft.stop or "done"
             for choice in chunk.choices or ():
                 if choice.delta:
                     has_refused = has_refused or bool(choice.delta.refusal)
@@ -100,6 +104,25 @@ def stream(spec: Spec, secret: str, body: dict[str, Any], http: httpx2.Client, d
                     draft.stop = "refusal" if has_refused else _STOPS.get(choice.finish_reason, "done")
 
 
+def _count(given: object) -> int | None:
+    return int(str(given)) if str(given).isdecimal() else None
+
+
+def _as_chunks(body: bytes) -> list[ChatCompletionChunk]:
+    """Some servers cannot stream and send the answer whole, and some stream under another content type."""
+    lines = [line.removeprefix(b"data:") for line in body.splitlines() if line.startswith(b"data:")]
+    if lines:
+        return [ChatCompletionChunk.construct(**json.loads(line)) for line in lines if line.strip() != b"[DONE]"]
+    whole = json.loads(body) if body.lstrip().startswith(b"{") else {}
+    if not whole.get("choices"):
+        raise ValueError(f"it is no chat completion: {body[:200].decode(errors='replace')}")
+    choices = [
+        {"delta": each.get("message"), "finish_reason": each.get("finish_reason") or "stop"}
+        for each in whole["choices"]
+    ]
+    return [ChatCompletionChunk.construct(choices=choices, usage=whole.get("usage"))]
+
+
 def _pieces(spec: Spec, delta: Any, draft: Draft) -> Iterator[Piece | None]:
     # Neither field is OpenAI's own: the first is llama.cpp's and DeepSeek's, and the second Ollama's.
     for name in ("reasoning_content", "reasoning"):
@@ -108,7 +131,7 @@ def _pieces(spec: Spec, delta: Any, draft: Draft) -> Iterator[Piece | None]:
             draft.sealed = Sealed(spec.name, {name: draft.thinking})
             break
     if words := delta.content or delta.refusal:
-        yield draft.add("text", words)
+        yield from draft.add_words(words)
     for call in delta.tool_calls or ():
         # Some servers give every call the same index, or none, and tell them apart by their ids.
         latest = next((place for place in reversed(draft.calls) if place[0] == call.index), (call.index, None))

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from cingulum.cognition.cues import past
 from cingulum.cognition.cues.text import compiled, either, find, plain, sentences
 from cingulum.cognition.english import FUNCTION_WORDS, unlike_english
 from cingulum.cognition.entities import entities
 from cingulum.index.terms import terms
+from cingulum.records import Hit
 from cingulum.turn.audit.denials import denies_memory
 
+# A longer turn says more than that it asks, or does not know.
+SHORT_TURN = 400
 _NOT = r"(?:(?:do|does|did|could|would|have|has|was|is|are)(?:nt| not)|cant|can ?not|never|not able to|unable to)"
 _TOLD = either(
     r"told|tell|mention(?:ed)?|shared?|said|say|given|provided?|specif(?:y|ied)|discussed|talked|saved|stored",
@@ -107,6 +111,19 @@ def rests_on(reply: str, question: str, known: Sequence[str]) -> bool:
     # The first is the answer. What follows is comment, unless it says more about the user.
     answers = [added for at, (each, added) in enumerate(adding) if at == 0 or find(_ABOUT_THE_USER, plain(each))]
     return all(_is_mostly_known(added, held) for added in answers)
+
+
+def invents(reply: str, question: str, known: Sequence[str]) -> bool:
+    """Whether it answers with names, numbers or dates, and not one of them is known."""
+    added = {term for each in filter(_is_claim, _clauses(reply)) for term in _specifics(each)} - _terms(question)
+    return bool(added) and not unlike_english(reply) and added.isdisjoint(_terms(" ".join(known)))
+
+
+def is_no_answer(hit: Hit) -> bool:
+    """A question asked before matches best of all, and so does "I don't know" in reply."""
+    if hit.kind or len(hit.text) > SHORT_TURN:
+        return False
+    return admits(hit.text) if hit.speaker == "assistant" else past.asks(hit.text) and len(sentences(hit.text)) == 1
 
 
 def _is_mostly_known(words: set[str], held: set[str]) -> bool:
