@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -66,3 +67,11 @@ def transcript(path, session, folder, texts):
         lines.append(json.dumps({**header, "timestamp": at, "message": {"role": role, "content": text}}) + "\n")
     path.write_text("".join(lines))
     return path
+
+
+def eventually(condition, seconds=10):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return result

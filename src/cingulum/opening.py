@@ -10,12 +10,12 @@ from cingulum import settings
 from cingulum.brain import Brain, Location
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.intake import gate, projects, remember
-from cingulum.models.embedder import OnnxEmbedder
+from cingulum.models.choice import embedder_of
 from cingulum.records import Embedder
 from cingulum.remote.address import Address, is_address
 from cingulum.store import database, postgres
 from cingulum.store.store import LOCAL_OWNER, Store
-from cingulum.tenants import homes
+from cingulum.tenants import homes, leftovers
 
 
 def open(
@@ -36,7 +36,7 @@ def open(
     With an https:// address it is on that server: `token` defaults to `CINGULUM_TOKEN`, then to the one that
     `cingulum login` kept, and `owner` names one of the token's organisations.
     Calls that name no scope use `scope`, else the scope of the `project` folder, else the global one.
-    `embedder` overrides the settings: a hub name, a folder, "off", or an object of your own.
+    `embedder` overrides the settings: a hub name, a folder, a hosted model, "off", or an object of your own.
     `model` overrides the chat model, or models in order of fallback, such as "anthropic:claude-sonnet-5-6".
     `actor` is who the writes are logged under, and whose last change a bare `undo` takes back.
     """
@@ -58,14 +58,16 @@ def open(
     if isinstance(embedder, str | os.PathLike):
         chosen = replace(chosen, embedder=replace(chosen.embedder, model=os.fspath(embedder)))
         embedder = None
-    if embedder is None and chosen.embedder.model != settings.OFF:
-        embedder = OnnxEmbedder(chosen.embedder.model, chosen.embedder.query_prefix, chosen.embedder.passage_prefix)
-    elif embedder is not None and not hasattr(embedder, "embed"):
+    if embedder is None:
+        embedder = embedder_of(chosen.embedder)
+    elif not hasattr(embedder, "embed"):
         raise InvalidInput('the embedder must be a hub name, a folder, "off", or a cingulum.Embedder')
     record = database.of(folder, chosen)
     store = Store.open(record, owner)
-    folder = homes.Homes(folder, record, "shared").folder(owner)
-    homes.make(folder)
+    if owner != LOCAL_OWNER:
+        places = homes.Homes(folder, record, "shared")
+        leftovers.clear(places, owner)
+        homes.make(folder := places.folder(owner))
     if scope is not None:
         store = store.seen_from(remember.scope_to_write(scope))
     elif project is not None:

@@ -5,11 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+
+from helpers import eventually as eventually
 
 import cingulum
 from cingulum.hooks.quarters import ADDRESS, Quarters
@@ -51,14 +52,6 @@ def days_later(days):
         "PYTHONPATH": os.pathsep.join(filter(None, [str(_CLOCKS), os.environ.get("PYTHONPATH")])),
         "DAYS_LATER": str(days),
     }
-
-
-def eventually(condition, seconds=10):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.05)
-    return result
 
 
 def resident(folder):

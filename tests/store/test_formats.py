@@ -20,7 +20,8 @@ def test_the_migrations_build_the_schema_that_the_code_uses(store):
 
 def test_every_row_has_an_owner():
     tables = schema.metadata.tables
-    assert [name for name, table in tables.items() if table.primary_key.columns[0].name != "owner"] == ["tokens"]
+    unowned = {name for name, table in tables.items() if table.primary_key.columns[0].name != "owner"}
+    assert unowned == {"tokens"}
 
 
 def test_a_newer_format_is_refused(store):

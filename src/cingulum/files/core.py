@@ -1,14 +1,26 @@
-"""`brain.core`: what is always known. identity.md and core/*.md are the person's; the brain only reads them."""
+"""`brain.core`: what is always known. identity.md and core/*.md are the person's; no model can write them."""
 
+import re
 from pathlib import Path
 
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import encodings
 from cingulum.files.folder import MAX_FILE_BYTES, is_skipped
+from cingulum.intake import gate
 from cingulum.intake.desk import Desk
 from cingulum.intake.redaction import redact
 from cingulum.records import Memory
-from cingulum.store import due
+from cingulum.store import core_texts, due
+
+IDENTITY = "identity"
+_NAME = re.compile(r"[a-z0-9]+([_-][a-z0-9]+)*")
+NAME_CHARACTERS = 60
+# All of them go into every prompt.
+MOST_WRITTEN = 50
+
+
+def file_of(name: str) -> str:
+    return "identity.md" if name == IDENTITY else f"core/{name}.md"
 
 
 class Core:
@@ -18,12 +30,31 @@ class Core:
 
     def identity(self) -> str:
         """identity.md, or "" if there is none."""
-        return self._read(self._desk.folder / "identity.md")
+        return self._read(self._desk.folder / "identity.md") or core_texts.every(self._desk.store).get(IDENTITY, "")
 
     def documents(self) -> dict[str, str]:
         """Each of core/*.md that holds anything, by its name without the suffix."""
         paths = sorted((self._desk.folder / "core").glob("*.[mM][dD]"))
-        return {path.stem: text for path in paths if not is_skipped(path.name) and (text := self._read(path))}
+        files = {path.stem: text for path in paths if not is_skipped(path.name) and (text := self._read(path))}
+        written = sorted(core_texts.every(self._desk.store).items())
+        return {name: text for name, text in written if name != IDENTITY} | files
+
+    def write(self, name: str, text: str) -> None:
+        """Keep "identity", or a document of another name, in the record, where every server sees it. "" removes it.
+
+        Whoever calls this speaks for the person. It cannot be undone, and a file of the same name takes precedence.
+        """
+        if not _NAME.fullmatch(gate.text(name, "the name")) or len(name) > NAME_CHARACTERS:
+            raise InvalidInput(f"a document's name is up to {NAME_CHARACTERS} of a-z and 0-9, with - or _ between")
+        if len(gate.text(text, "the text").encode()) > MAX_FILE_BYTES:
+            raise InvalidInput(f"the text is over the limit of {MAX_FILE_BYTES:,} bytes")
+        text, file = gate.Gate().clean(text, "the text").strip(), file_of(name)
+        if text and self._read(self._desk.folder / file):
+            raise InvalidInput(f"{file} in the brain's folder takes precedence; edit that file, or delete it first")
+        if text and len({name, *core_texts.every(self._desk.store)}) > MOST_WRITTEN:
+            raise InvalidInput(f"there can be {MOST_WRITTEN} core documents; remove one first")
+        with self._desk.writing(self._desk.operation("write core", deliberate=False)) as write:
+            core_texts.put(write, name, text)
 
     def pinned(self) -> list[Memory]:
         """The pinned memories that this scope sees."""

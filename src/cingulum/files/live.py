@@ -140,6 +140,10 @@ class Files:
         self._follow(False)
         return left
 
+    def _erased(self) -> list[str]:
+        """The erased memories that still have files here."""
+        return sorted(mirror.erased(self._context.store, [row.id for row in self._context.mirror.summary()]))
+
     def close(self) -> None:
         if self._closed:
             return

@@ -24,6 +24,11 @@ def erase(
         erased = in_record.erase(write, targets)
     working.erase({*erased, *(row.id for _, row in targets)}, texts)
     out_of_reach = ["backups, exports and version history of the brain", "the files that were imported"]
+    if not desk.store.database.is_sqlite:
+        out_of_reach += [
+            "PostgreSQL's write-ahead log and statistics, and the free space in its files, until it overwrites them",
+            "the folders of other machines that share the record, until they next look at it",
+        ]
     out_of_reach += purge_files(erased)
     for name, purged in (("brain.db", desk.store.database.purge()), ("working.db", desk.churn.purge())):
         if not purged:

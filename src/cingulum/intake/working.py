@@ -109,5 +109,10 @@ class Working:
                 if said or each.memory in ids or each.session in ids:
                     table.drop(each)
 
+    def _erase_all(self) -> None:
+        with self._slots.using(write=True) as table:
+            for each in table.latest(None):
+                table.drop(each)
+
     def close(self) -> None:
         self._slots.close()

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import exists, or_
 
 from cingulum.records import MERGED
-from cingulum.store import echoes, entries, shelf
+from cingulum.store import echoes, entries, shelf, skill_files
 from cingulum.store.lookup import Named
 from cingulum.store.rows import batches, digest, fingerprint, to_turn
 from cingulum.store.schema import (
@@ -114,6 +114,7 @@ def _erase_entries(write: Write, gone: set[str], titles: Sequence[str], digests:
         gone.update(erased)
     digests.update(map(entries.entry_digest, erased))
     entries.erase_ways_back(write)
+    skill_files.erase_orphans(write)
     return erased
 
 

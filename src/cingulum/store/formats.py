@@ -49,8 +49,20 @@ def _prepare_postgres(database: Database) -> None:
         if found < FORMAT:
             wall.lower(connection)
             _migrate(connection)
+            _order_by_bytes(connection)
         wall.build(connection)
         connection.commit()
+
+
+def _order_by_bytes(connection: Connection) -> None:
+    """As SQLite does. An index then also stays valid when the system's locales change."""
+    by_locale = connection.exec_driver_sql(
+        "select table_name, column_name from information_schema.columns "
+        "where table_schema = current_schema() and data_type = 'text' and collation_name is null"
+    ).all()
+    for table in metadata.tables:
+        if changes := [f'alter "{column}" type text collate "C"' for its, column in by_locale if its == table]:
+            connection.exec_driver_sql(f'alter table "{table}" {", ".join(changes)}')
 
 
 def _format_of(database: Database, connection: Connection) -> int:

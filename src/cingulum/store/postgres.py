@@ -69,7 +69,7 @@ class Postgres:
         try:
             from psycopg.sql import quote
         except ImportError as error:
-            raise InvalidInput('a record in PostgreSQL needs: pip install "cingulum[postgres]"') from error
+            raise InvalidInput('a record in PostgreSQL needs: pip install ".[postgres]" in a clone') from error
         self.name = name_of(url)
         self.engine = create_engine(
             url.update_query_dict({**PATIENCE, **url.query}),

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Float,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -277,3 +278,14 @@ tokens = Table(
 
 # A background job is its `holder`'s until the lease runs out. Times are milliseconds by the database's clock.
 jobs = _table("jobs", _key("name"), *_required(Text, "holder"), *_required(BigInteger, "held_until", "done_at"))
+
+# The identity and core knowledge of a person who has no files beside the brain, each by the name of its document.
+core_texts = _table("core_texts", _key("name"), *_required(Text, "text"))
+
+# Every version of each skill, where the record is shared between machines. `skill` is the id of its entry.
+skill_files = _table(
+    "skill_files",
+    *map(_key, ("skill", "version", "path")),
+    *_required(Boolean, "executable"),
+    *_required(LargeBinary, "data"),
+)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cingulum.errors import InvalidInput, StorageError
-from cingulum.store import departures, formats, tenancy, tokens
+from cingulum.store import formats, tenancy, tokens
 from cingulum.store.database import Database
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import leftovers, locks
@@ -87,7 +87,6 @@ def erase(homes: Homes, owner: str, patience: float = PATIENCE_SECONDS) -> int:
         revoked = tokens.drop_owner(homes.shared, owner)
         leftovers.note(homes, owner)
         tenancy.delete(Store(homes.shared, owner))
-        departures.note(homes.shared, owner)
         _remove(folder / RECORD)
         _purge(homes)
         shutil.rmtree(folder)

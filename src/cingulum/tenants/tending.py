@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from cingulum.brain import Brain
 from cingulum.intake.erased_elsewhere import LOOK_SECONDS
 from cingulum.store import jobs
-from cingulum.tenants import leftovers
-from cingulum.tenants import following
+from cingulum.tenants import following, leftovers
 from cingulum.tenants.homes import NoSuchOwner
 
 if TYPE_CHECKING:

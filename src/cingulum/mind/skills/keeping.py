@@ -10,6 +10,7 @@ from cingulum.errors import InvalidInput, NotFound
 from cingulum.mind.skills import bundle, document, standing
 from cingulum.mind.skills.bundle import Bundle
 from cingulum.mind.skills.disk import Disk, Mark
+from cingulum.mind.skills.sharing import Sharing
 from cingulum.mind.skills.standing import REMOVED, Card
 from cingulum.store.rows import new_id
 from cingulum.store.write import Operation
@@ -22,6 +23,7 @@ class Keeping:
         self._desk = reach.desk
         self.cards = reach.ledger(Card)
         self.disk = Disk(reach.desk.folder)
+        self._sharing = None if reach.desk.store.database.is_sqlite else Sharing(reach.desk, self.disk)
         self.problems: dict[str, str] = {}
 
     def present(self) -> dict[str, Card]:
@@ -33,7 +35,7 @@ class Keeping:
         }
 
     def refresh(self) -> None:
-        if self.disk.root.is_dir():
+        if self.disk.root.is_dir() or (self._sharing and self.cards.open("*")):
             with self.current():
                 pass
 
@@ -41,6 +43,8 @@ class Keeping:
     def current(self) -> Iterator[None]:
         """Within it, the folders are taken in, and nobody else changes a skill."""
         with self.disk.locked():
+            if self._sharing:
+                self._sharing.exchange(self.cards.open("*"))
             marks, cards = self.disk.marks(), self.present()
             for name in sorted({*self.disk.folders(), *marks, *cards}):
                 self._settle(name, marks.get(name, Mark()), cards.get(name))
@@ -64,9 +68,13 @@ class Keeping:
         if card.state in ("", REMOVED) or not card.approved_standing or not (is_same or keep_standing):
             new = replace(new, state="cold", term=new_id("t"), promoted=None)
         self.disk.keep(new.id, named.files)
+        if self._sharing:
+            self._sharing.hand_in(new.id, new.version, named.files)
         if not any(each == new for each in self.cards.open("*")):
             new = self.cards.put(new, operation)
         self.disk.prune(new.id, [new.version, *(version for version, _ in new.history)])
+        if self._sharing:
+            self._sharing.drop(new.id, dict(card.history).keys() - dict(new.history))
         self._lay(new, operation)
         return new
 
@@ -77,12 +85,17 @@ class Keeping:
     def erased(self, ids: Sequence[str]) -> None:
         if self.disk.root.is_dir():
             with self.disk.locked():
-                gone = [name for name, mark in self.disk.marks().items() if mark.id in ids]
-                self.disk.erase(gone, [card.id for card in self.cards.find()])
+                living = [card.id for card in self.cards.find()]
+                marked = {name: mark.id for name, mark in self.disk.marks().items() if mark.id}
+                # Another machine's erase comes without its ids.
+                gone = [name for name, id in marked.items() if id in ids or (self._sharing and id not in living)]
+                self.disk.erase(gone, living)
 
     def _settle(self, name: str, mark: Mark, card: Card | None) -> None:
         stamp = self.disk.stamp(name)
-        if stamp and stamp != mark.stamp:
+        if self._sharing and mark.id and not card and not self._is_held(mark.id):
+            self._clear(name)  # Another machine took it away.
+        elif stamp and stamp != mark.stamp:
             self._take_in(name, mark._replace(stamp=stamp), card)
         elif not stamp and card and mark.id == card.id:
             self.remove(card, self._desk.operation("uninstall skill", deliberate=False))
@@ -91,8 +104,11 @@ class Keeping:
                 self._lay(card, None)
         elif not stamp or (mark.id and self._was_taken_back(mark)):
             self._clear(name)
-        elif mark.id:
+        elif mark.id and not self._sharing:
             self._take_in(name, mark._replace(id=""), None)
+
+    def _is_held(self, id: str) -> bool:
+        return any(card.state != REMOVED for card in self.cards.find(id=id))
 
     def _was_taken_back(self, mark: Mark) -> bool:
         """As against a record that was lost or put back from a backup, after which the folder is all there is."""

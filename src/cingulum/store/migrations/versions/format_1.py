@@ -26,6 +26,13 @@ def upgrade(op: Operations) -> None:
     )
     op.create_index("answers_by_time", "answers", ["owner", "at"], unique=False)
     op.create_table(
+        "core_texts",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "name"),
+    )
+    op.create_table(
         "entities",
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
@@ -238,6 +245,16 @@ def upgrade(op: Operations) -> None:
         sa.Column("scope", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
+    )
+    op.create_table(
+        "skill_files",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("skill", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("version", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("path", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("executable", sa.Boolean(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", "skill", "version", "path"),
     )
     op.create_table(
         "tokens",
