@@ -1,17 +1,17 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, InterfaceError, ProgrammingError
 
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.settings import RecordSettings, Settings
+from cingulum.store import sqlite
 from cingulum.store.postgres import Postgres
 from cingulum.store.schema import metadata
 
@@ -26,6 +26,7 @@ CHURN_PRAGMAS = ("synchronous = normal", "cache_size = -500", "wal_autocheckpoin
 
 # PostgreSQL's codes for a missing privilege and for a missing schema.
 _SET_UP_WRONGLY = ("42501", "3F000")
+_TOO_LARGE = "54000"
 
 
 class Database:
@@ -42,23 +43,12 @@ class Database:
     ) -> None:
         self._postgres: Postgres | None = None
         self.is_sqlite = isinstance(location, Path)
-        self._pragmas = pragmas
         if isinstance(location, Path):
-            self._engine = create_engine(
-                URL.create("sqlite", database=str(location)),
-                connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
-                max_overflow=-1,
-                hide_parameters=True,
-            )
-            event.listen(self._engine, "connect", self._prepare_sqlite)
+            self._engine = sqlite.engine(location, pragmas, connections, BUSY_SECONDS)
             self.name = str(location)
         else:
             self._postgres = Postgres(location, connections, BUSY_SECONDS)
             self._engine, self.name = self._postgres.engine, self._postgres.name
-
-    def _prepare_sqlite(self, connection: sqlite3.Connection, _: Any) -> None:
-        for pragma in self._pragmas:
-            connection.execute(f"pragma {pragma}")
 
     def use_write_ahead_log(self) -> None:
         """Changing the journal mode ignores the busy time-out, so processes that race to do it must retry."""
@@ -86,7 +76,9 @@ class Database:
             with connect() as connection:
                 yield connection
         except DBAPIError as error:
-            is_set_up_wrongly = getattr(error.orig, "sqlstate", "") in _SET_UP_WRONGLY or not error.statement
+            if (code := getattr(error.orig, "sqlstate", "")) == _TOO_LARGE:
+                raise InvalidInput("a key or a name is too long for PostgreSQL's index; shorten it") from error
+            is_set_up_wrongly = code in _SET_UP_WRONGLY or not error.statement
             is_ours = isinstance(error, IntegrityError | ProgrammingError | DataError | InterfaceError)
             if is_ours and not is_set_up_wrongly and not error.connection_invalidated:
                 raise  # Our own mistakes, which a tidy message would hide.

@@ -1,9 +1,10 @@
 """The brains of a server's owners."""
 
 import logging
+import resource
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -13,7 +14,7 @@ from cingulum import settings
 from cingulum.brain import Brain, Location
 from cingulum.errors import Error, InvalidInput
 from cingulum.intake import gate
-from cingulum.models.embedder import OnnxEmbedder
+from cingulum.models.choice import embedder_of
 from cingulum.records import Embedder
 from cingulum.store import database, formats
 from cingulum.store.store import LOCAL_OWNER, Store
@@ -28,6 +29,19 @@ log = logging.getLogger("cingulum")
 _STORAGE: dict[str, Storage] = {"shared": "shared", "folders": "folder"}
 # How soon a command that wants an owner to itself is noticed.
 LOOK_SECONDS = 0.25
+# An open brain has about twelve, and more with a record of its own. The rest are for sockets.
+DESCRIPTORS_A_BRAIN, SPARE_DESCRIPTORS = 18, 512
+
+
+def _room_for(brains: int) -> int:
+    """Raises the process's limit on open files as far as it may. Gives how many of the brains that leaves room for."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = brains * DESCRIPTORS_A_BRAIN + SPARE_DESCRIPTORS
+    if 0 <= soft < needed:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (needed if hard < 0 else min(needed, hard), hard))
+    soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return brains if soft < 0 else min(brains, max(1, (soft - SPARE_DESCRIPTORS) // DESCRIPTORS_A_BRAIN))
 
 
 class Tenants:
@@ -44,15 +58,13 @@ class Tenants:
         self.settings = chosen = settings.load(self.folder)
         if chosen.server.storage not in _STORAGE:
             raise InvalidInput('server.storage must be "shared" or "folders"')
-        if embedder is None and chosen.embedder.model != settings.OFF:
-            embedder = OnnxEmbedder(chosen.embedder.model, chosen.embedder.query_prefix, chosen.embedder.passage_prefix)
-        self.embedder = embedder
+        self.embedder = embedder or embedder_of(chosen.embedder)
         self.clock = clock
         self._hosted = replace(chosen, files=replace(chosen.files, enabled=chosen.server.owner_files))
         self.database = database.of(self.folder, chosen)
         formats.prepare(self.database)
         self.homes = Homes(self.folder, self.database, _STORAGE[chosen.server.storage])
-        self.pool = Pool[Brain](chosen.server.open_brains)
+        self.pool = Pool[Brain](_room_for(chosen.server.open_brains))
         self.tending = Tending(self)
         self._lanes = Lanes()
         self._closing = threading.Event()
