@@ -40,27 +40,27 @@ def _subject(subject: str, **by_role: str) -> list[Call]:
     return [call for role in ROLES for call in _each(role, by_role.get(role, ""), subject)]
 
 
-def _person_if(argument: str) -> Callable[[Mapping[str, Any]], Role]:
-    return lambda given: "person" if given.get(argument) else "agent"
+def _if(argument: str, role: Role) -> Callable[[Mapping[str, Any]], Role]:
+    return lambda given: role if given.get(argument) else "reader"
 
 
 _TABLE = [
-    *_each("reader", "recall brief episode get gone history read profile memories sessions status parts tone live_session"),
-    *_each("reader", "mood analogies insight"),
-    *_each("agent", "edit link record forget undo feedback calibrate perceive warn audit conclude ideas"),
+    *_each("reader", "recall brief episode get gone history read profile memories sessions status parts"),
+    *_each("reader", "tone live_session mood analogies insight changes"),
+    *_each("agent", "edit link record forget undo feedback calibrate perceive warn audit conclude ideas beat"),
     Call("remember", "agent", origin="origin"),
-    Call("research", "reader", lambda given: "agent" if given.get("use_model", True) else "reader", local=("on",)),
+    Call("research", "reader", _if("use_model", "agent"), local=("on",)),
     Call("sleep", "agent", lambda given: "person" if given.get("force") or given.get("now") else "agent"),
     Call("reindex", "agent", lambda given: "agent" if given.get("missing_only") else "admin", local=("progress",)),
     Call("erase", "person"),
     Call(
         "project_scope",
         "reader",
-        lambda given: "agent" if given.get("create") else "reader",
+        _if("create", "agent"),
         function="cingulum.api.projects:scope",
     ),
     Call("see", "agent", upload="image"),
-    Call("import_from", "agent", _person_if("trust"), upload="path", local=("progress",)),
+    Call("import_from", "agent", _if("trust", "person"), upload="path", local=("progress",)),
     Call("export", "person", download="folder"),
     *_subject("review", reader="queue", person="verify pin unpin correct reject merge settle"),
     *_subject("working", reader="slots", agent="hold release"),
@@ -109,6 +109,7 @@ SUBJECTS = {
     "intentions": "cingulum.mind.intentions.subject:Intentions",
     "routines": "cingulum.mind.routines.subject:Routines",
     "skills": "cingulum.mind.skills.skills:Skills",
+    "sources": "cingulum.sources.subject:Sources",
 }
 # The answers that the brain names only in quotes.
 QUOTED = {
@@ -125,9 +126,12 @@ _FOLDER = "it works on the files of the brain's folder, which only the server's 
 LOCAL_ONLY = {
     "scope": "a caller names its own scope",
     "scope_of": "it reads a folder of the caller's machine",
-    "beat": "it runs the commands of routines",
     "skills.run": "a server runs no commands; load the skill and follow its steps",
     "extraction.request_imported": "it reads files; import with `extract` instead",
+    **dict.fromkeys(
+        [f"sources.{name}" for name in ("add", "list", "get", "pull", "pause", "resume", "remove")],
+        "a source names the server's files, network and environment",
+    ),
     **dict.fromkeys(["files.path", "files.sync", "files.trust", "files.restore", "files.forget_missing"], _FOLDER),
     **dict.fromkeys(["close", "working.close", "working.erase", "models.close", "files.close"], _OWN_UPKEEP),
     **dict.fromkeys(["files.purge", "files.refresh", "files.took_edits"], _OWN_UPKEEP),

@@ -52,6 +52,8 @@ class Caller:
         self.require(call.role, call.name)
         if call.more:
             self.require(call.more(given), f"{call.name} with these arguments")
+        if self.role == "reader" and call.name == "research":
+            return {**given, "use_model": False}  # A model's use is metered, and paid for.
         if not call.origin:
             return dict(given)
         if (origin := given.get(call.origin, self.origin)) in ("person", "built-in"):

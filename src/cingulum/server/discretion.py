@@ -44,7 +44,9 @@ class Discretion:
         places += [Path(cingulum.__file__).parent, Path(os.environ.get("HF_HOME") or tenants.folder)]
         names = {str(each) for place in places for each in (place, place.resolve()) if each.parent != each}
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        self._anywhere = re.compile(rf"{re.escape(tenants.database.name)}|(?:{longest_first})(?:/cingulum-\w+)?\b")
+        self._anywhere = re.compile(
+            rf"{re.escape(tenants.database.name)}|(?:{longest_first})(?:/cingulum-\w+(?:/upload)?)?\b"
+        )
         self._own = re.compile(re.escape(str(tenants.folder)))
 
     def error(self, error: Error) -> Error:

@@ -82,7 +82,8 @@ def routes(door: Door, metrics: Metrics) -> list[Route]:
 
 def _endpoint(door: Door, call: Call) -> Callable[[Request], Awaitable[Any]]:
     def answer(caller: Caller, body: bytes, key: str) -> bytes:
-        return door.service.answer(caller, call, shape(call.name).read_arguments(body), key, body)
+        given = shape(call.name).read_arguments(body)
+        return door.service.answer(caller, call, given, key, repr(sorted(given.items())) if key else "")
 
     async def endpoint(request: Request) -> Any:
         caller = await door.caller(request)

@@ -36,9 +36,11 @@ async def upload(door: Door, caller: Caller, call: Call, request: Request) -> by
             async for piece in limits.pieces(request, door.settings.upload_megabytes * 10**6):
                 digest.update(piece)
                 await file.write(piece)
-        given[call.upload] = path.rename(folder / _file_name(name, path, call))
+        # An importer looks beside a file and one folder up, where it must find nothing of anybody else's.
+        (folder / "upload").mkdir()
+        given[call.upload] = path.rename(folder / "upload" / _file_name(name, path, call))
         key = request.headers.get(wire.KEY, "")
-        return await door.working(door.service.answer, caller, call, given, key, digest.digest())
+        return await door.working(door.service.answer, caller, call, given, key, digest.hexdigest())
 
 
 class Download:

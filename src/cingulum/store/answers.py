@@ -11,7 +11,7 @@ from cingulum.store.write import Write
 
 KEPT = timedelta(days=1)
 # A claim that has had no answer for this long is that of a server that died.
-ABANDONED = timedelta(minutes=10)
+ABANDONED = timedelta(minutes=2)
 
 
 def claim(store: Store, key: str, request: str, now: datetime) -> str | None:
@@ -35,10 +35,11 @@ def claim(store: Store, key: str, request: str, now: datetime) -> str | None:
     return str(row.answer)
 
 
-def keep(store: Store, key: str, answer: str) -> None:
+def keep(store: Store, key: str, answer: str, *, of_an_erase: bool = False) -> None:
+    """Not if it was blanked meanwhile, unless by the very erase whose answer it is."""
     with store.writing() as connection:
-        row = answers.update().where(answers.c.owner == store.owner, answers.c.key == key, answers.c.answer.is_(None))
-        connection.execute(row.values(answer=answer))
+        row = answers.update().where(answers.c.owner == store.owner, answers.c.key == key)
+        connection.execute((row if of_an_erase else row.where(answers.c.answer.is_(None))).values(answer=answer))
 
 
 def release(store: Store, key: str) -> None:
@@ -48,4 +49,4 @@ def release(store: Store, key: str) -> None:
 
 def blank(write: Write) -> None:
     """For an erase, since an answer may quote anything. The keys stay, so that a late retry still writes nothing."""
-    write.run(write.update(answers).where(answers.c.answer.is_not(None)).values(answer=""))
+    write.run(write.update(answers).values(answer=""))
