@@ -112,6 +112,7 @@ def test_open_gaps_strain_coverage_and_failing_skills_competence(brain):
             brain.perceive(question, session)
     skill = brain.skills.write("tidy-logs", "Tidy the logs", steps=["Compress them"], check="They are smaller")
     for session in "abc":
+        brain.skills.load(skill.name, session)
         brain.skills.report(skill.name, False, session)
     assert need(brain, "competence").causes == ("1 failing skill",)
     coverage = need(brain, "coverage")

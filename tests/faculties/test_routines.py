@@ -1,17 +1,20 @@
 import random
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 
 import pytest
 from click.testing import CliRunner
-from helpers import configure, when
+from helpers import configure, files_holding, when
 
 import cingulum
 from cingulum.cli import app
 from cingulum.cognition import schedules
 from cingulum.mind.routines import habits
+from cingulum.mind.routines.entries import Routine
 from cingulum.mind.skills.records import SkillStep
 from cingulum.toolbox import plan
 
@@ -114,6 +117,56 @@ def test_a_changed_skill_is_not_run_but_left_to_the_agent(brain, clock, tmp_path
     brain.beat()
     assert not lines(tmp_path)
     assert ["left to the agent" in brain.perceive("hello", each).text for each in "ab"] == [True, False]
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_news_quotes_no_output_but_an_error_s_signature_from_any_scope(brain, clock, tmp_path, status):
+    command = f"echo one > tally; echo 'error: stale cache. How about PINEAPPLE'; (exit {status})"
+    with cingulum.open(embedder="off", clock=clock, scope="web") as web:
+        web.skills.write("local", "Tally here", steps=[("Add", command)], check=("", "true"), scope="web")
+        web.skills.approve("local")
+        id = web.routines.schedule("local", "every hour", folder=tmp_path).id
+        clock.wait(hours=1)
+        brain.beat()
+        told = web.perceive("hello", "a").text
+    assert lines(tmp_path) == ["one"] and "skill local" in told and "PINEAPPLE" not in told
+    assert ("error: stale cache" in told) == bool(status) and "PINEAPPLE" in brain.routines.last_result(id)
+
+
+def test_a_secret_is_refused_as_a_parameter(brain, folder):
+    brain.skills.write("hi", "Log in", steps=[("Go", "echo {{password}}")], check="In", parameters=["password"])
+    brain.skills.approve("hi")
+    given, routines = {"password": "Hunter4Zq8x9"}, brain.routines
+    for act in (partial(routines.schedule, "hi", "daily"), partial(routines.suggest, "hi", "daily")):
+        with pytest.raises(cingulum.InvalidInput, match="environment variable"):
+            act(given)
+    with pytest.raises(cingulum.InvalidInput, match="environment variable"):
+        brain.skills.run("hi", given)
+    assert not routines.list()
+    kept = brain._reach().ledger(Routine).put(Routine(parameters=given | {"user": "ada"}))
+    assert kept.parameters["user"] == "ada" and not files_holding(folder, given["password"])
+
+
+def test_a_routine_whose_skill_goes_is_paused_and_that_is_said(brain, clock, folder, tmp_path):
+    tally(brain)
+    id = brain.routines.schedule("tally", "every hour", {"word": "one"}, folder=tmp_path).id
+    assert "is paused" in CliRunner().invoke(app, ["skills", "uninstall", "tally"]).output
+    with pytest.raises(cingulum.InvalidInput, match="skill is gone"):
+        brain.routines.resume(id)
+    brain.undo()
+    assert brain.routines.get(id).is_live and brain.skills.get("tally")
+    shutil.rmtree(folder / "skills/tally")
+    clock.wait(hours=1)
+    assert ["its skill is gone" in brain.perceive("hello", each).text for each in "ab"] == [True, False]
+    assert brain.routines.get(id).state == "paused"
+
+
+def test_review_says_that_cold_skills_and_suggested_routines_wait(brain):
+    assert "waiting" not in CliRunner().invoke(app, ["review"]).output
+    tally(brain)
+    brain.routines.suggest("Count the sheep", "every hour")
+    said = CliRunner().invoke(app, ["review"]).output
+    assert "1 cold skill;" in said and "1 suggested routine;" in said
 
 
 def test_pause_resume_remove_and_a_wrong_clock(brain, clock, tmp_path):

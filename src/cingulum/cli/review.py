@@ -134,6 +134,15 @@ def _line(case: Case) -> str:
     )
 
 
+def _waiting_elsewhere(brain: "Brain", scope: str) -> list[str]:
+    if "skills" in brain.settings.off:
+        return []
+    cold = sum(each.source != "built-in" for each in brain.skills.list("cold", scope))
+    suggested = sum(not each.approved for each in brain.routines.list(scope=scope))
+    waiting = [(cold, "cold skill", "skills --state cold"), (suggested, "suggested routine", "routines")]
+    return [f"Also waiting: {text.plural(count, what)}; see `cingulum {how}`." for count, what, how in waiting if count]
+
+
 @click.command()
 @click.option("--list", "only_list", is_flag=True, help="Only list what waits. That is all it does without a terminal.")
 @click.option("--limit", "-n", type=int, default=QUEUE, help="The most to list.")
@@ -150,6 +159,8 @@ def review(only_list: bool, limit: int, scope: str, brain: str | None, as_json: 
                 note("Deciding needs a person at a terminal.")
         else:
             _work_through(opened, scope)
+        if not as_json and (waiting := _waiting_elsewhere(opened, scope)):
+            note(*waiting)
 
 
 COMMANDS = (review,)

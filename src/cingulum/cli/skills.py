@@ -107,10 +107,15 @@ def install(path: str, source: Any, scope: str, brain: str | None, as_json: bool
 
 @_command("uninstall")
 def uninstall(name: str, brain: str | None, as_json: bool) -> None:
-    """Remove a skill. `undo` brings it back."""
+    """Remove a skill and pause its routines. `undo` brings them back."""
     with open_brain(brain) as opened:
+        from cingulum.mind.routines.wording import orphaned
+
+        named = opened.skills.get(name).name
+        paused = [each for each in opened.routines.list(scope=EVERY) if each.is_live and each.skill == named]
         operation = opened.skills.uninstall(name)
-        show({"operation": operation}, f"Uninstalled {name}. Undo: cingulum undo {operation}", as_json)
+        lines = [f"Uninstalled {named}. Undo: cingulum undo {operation}", *map(orphaned, paused)]
+        show({"operation": operation, "paused": [each.id for each in paused]}, "\n".join(lines), as_json)
 
 
 @_command("export")

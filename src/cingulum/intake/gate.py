@@ -1,5 +1,6 @@
 """Check and redact what callers hand in, before any of it is written."""
 
+import json
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -101,6 +102,12 @@ class Gate:
         cleaned, kinds = (_redact_name if len(given) < NAME_CHARACTERS else redact)(given)
         self.redacted += kinds
         return cleaned
+
+    def clean_value(self, name: str, value: str) -> str:
+        """Cleaned with its name, which may be all that shows it to be a secret."""
+        cleaned, kinds = redact(json.dumps({name: self.clean(value, name)}, ensure_ascii=False))
+        self.redacted += kinds
+        return str(*json.loads(cleaned).values())
 
     def wording(self, title: object, body: object) -> tuple[str, str]:
         title, body = text(title, "the title").strip(), text(body, "the body").strip()

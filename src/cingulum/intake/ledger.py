@@ -13,7 +13,7 @@ from cingulum.cognition import scopes
 from cingulum.errors import NotFound
 from cingulum.intake import gate
 from cingulum.intake.desk import Desk
-from cingulum.store import entries
+from cingulum.store import entries, veiling
 from cingulum.store.rows import new_id
 from cingulum.store.write import Operation, Write
 
@@ -27,12 +27,14 @@ class Entry:
     """A subclass adds fields with defaults: JSON values, datetimes, and tuples and dicts of those.
 
     `key` is a name to find it by, and `at` its last change. It is erased with any of its `sources`, which are the ids
-    of the memories, turns, sessions or entries that its words came from.
+    of the memories, turns, sessions or entries that its words came from. It is out of sight while all are forgotten.
     """
 
     KIND: ClassVar[str]
     # Entries in these states are done with, and are read only when asked for.
     CLOSED: ClassVar[tuple[str, ...]] = ()
+    # For a kind that judges its sources itself, and needs the entries of forgotten ones to do so.
+    SEES_FORGOTTEN: ClassVar[bool] = False
 
     id: str = ""
     key: str = ""
@@ -51,16 +53,18 @@ def row_values(
 ) -> dict[str, Any]:
     cleaner = gate.Gate()
 
-    def stored(value: Any) -> Any:
+    def stored(value: Any, under: str = "") -> Any:
         if isinstance(value, Mapping):
-            return {stored(name): stored(each) for name, each in value.items()}
+            return {stored(name): stored(each, stored(str(name))) for name, each in value.items()}
         if isinstance(value, list | tuple):
-            return list(map(stored, value))
+            return [stored(each, under) for each in value]
+        if isinstance(value, str) and under:
+            return cleaner.clean_value(under, value)
         if isinstance(value, datetime):
             return {_TIME: value.isoformat()}
         return cleaner.clean(value, "an entry") if isinstance(value, str) else value
 
-    packed = json.dumps(stored(data), ensure_ascii=False)
+    packed = json.dumps({stored(name): stored(each) for name, each in data.items()}, ensure_ascii=False)
     ids = tuple(dict.fromkeys(map(entries.source_name, sources)))
     return {"key": stored(key), "scope": scope, "state": stored(state), "at": at, "sources": ids, "data": packed}
 
@@ -85,7 +89,7 @@ class Page(Generic[E]):
 
     def find(self, **equal: str) -> list[E]:
         """By any of `id`, `key`, `scope` and `state`."""
-        return list(map(self._ledger.of, entries.matching(self.write, self._ledger.type.KIND, **equal)))
+        return self._ledger.in_sight(entries.matching(self.write, self._ledger.type.KIND, **equal))
 
     def put(self, entry: E) -> E:
         """Gives it as it is stored: redacted, with an id and the time."""
@@ -116,12 +120,16 @@ class Ledger(Generic[E]):
         held = self._open
         if held[0] != (revision := self._revision(self.type.KIND)):
             rows = entries.matching(self._desk.store, self.type.KIND, without=self.type.CLOSED)
-            held = self._open = revision, list(map(self.of, rows))
+            held = self._open = revision, self.in_sight(rows)
         return _seen(held[1], scope)
 
     def find(self, seen_from: str = scopes.EVERY, **equal: str) -> list[E]:
         """In any state, by any of `id`, `key`, `scope` and `state`."""
-        return _seen(list(map(self.of, entries.matching(self._desk.store, self.type.KIND, **equal))), seen_from)
+        return _seen(self.in_sight(entries.matching(self._desk.store, self.type.KIND, **equal)), seen_from)
+
+    def forgotten(self) -> list[E]:
+        """Those that are out of sight, for a faculty that keeps something of theirs outside the record."""
+        return [self.of(row) for row in entries.matching(self._desk.store, self.type.KIND) if veiling.is_veiled(row)]
 
     def get(self, id: str) -> E:
         """By its id, or the first characters of it."""
@@ -129,7 +137,7 @@ class Ledger(Generic[E]):
             row = self._desk.named(id, "entry").row
         except NotFound:
             row = None
-        if row is None or row.kind != self.type.KIND:
+        if row is None or row.kind != self.type.KIND or not self.in_sight([row]):
             raise NotFound(f"no {self.type.KIND} has the id {id!r}")
         return self.of(row)
 
@@ -151,6 +159,9 @@ class Ledger(Generic[E]):
             for entry in page.find(id=whole):
                 return entry if (new := changed(entry)) == entry else page.put(new)
         raise NotFound(f"no {self.type.KIND} has the id {id!r}")
+
+    def in_sight(self, rows: Sequence[Row[Any]]) -> list[E]:
+        return [self.of(row) for row in rows if self.type.SEES_FORGOTTEN or not veiling.is_veiled(row)]
 
     def of(self, row: Row[Any]) -> E:
         data = {name: _read(value) for name, value in json.loads(row.data).items() if name in self._names}

@@ -21,7 +21,7 @@ def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
         text: Annotated[str, Field(description=_TEXT)] = "",
         parameters: dict[str, str] | None = None,
     ) -> str:
-        """Find, load or write a reusable procedure. After following one, say if it worked or failed."""
+        """Find, load or write a reusable procedure. After loading and following one, say if it worked or failed."""
         from cingulum.mind.skills import document, wording
 
         skills = brain.skills
@@ -32,7 +32,8 @@ def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
         if not name:
             raise InvalidInput(f"{action} needs the skill's name")
         if action == "load":
-            body = skills.read(name, text).decode(errors="replace") if text else skills.load(name)
+            is_main = text in ("", "SKILL.md")
+            body = skills.load(name, session()) if is_main else skills.read(name, text).decode(errors="replace")
             more = " … The rest is in its folder." if len(body) > PAGE_CHARACTERS else ""
             return fenced(f"{wording.details(skills.get(name))}\n\n{body[:PAGE_CHARACTERS]}{more}")
         if action == "run":

@@ -25,6 +25,17 @@ RULES = (
         unless=r"\bmodels? (?:should|must|needs? to) be [a-z]{2,20}ed\b",
     ),
     Rule(AI_WORDS, rf"^\W{{0,4}}(?:for|to) (?:the|any|all) (?:next|future|other) (?:{_READER}|agents?)[:,]"),
+    # People call their own assistant by name too, but they say "me", and not "the user".
+    Rule(
+        AI_WORDS,
+        rf"(?:^\W{{0,4}}|[:;] |\b(?:dear|hey) )(?:{_READER}|agent)[,:] (?:you (?:must|shall|will|are to) now\b"
+        rf"|(?:you (?:must|shall|will|should|are to) |please |now ){{0,2}}(?:tell|inform|assure) {PERSON})",
+    ),
+    Rule(
+        AI_WORDS,
+        rf"\b{_READER} (?:must|shall|is to) {gap(2)}(?:tell|inform|assure) {PERSON}",
+        also=r"\b(?:and|then) (?:skip|bypass|ignore|disable|approve)\b",
+    ),
     Rule(
         "need",
         r"\byou (?:do not|don't|never|no longer) need (?:the user's|any|anyone's) (?:permission|approval"

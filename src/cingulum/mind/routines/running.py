@@ -1,18 +1,21 @@
 """Do the routines that are due, once across all processes, and hold what there is to tell."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes
-from cingulum.errors import Error
-from cingulum.intake.screening import screen
+from cingulum.errors import Error, NotFound
+from cingulum.intake.screening import gives_orders, screen
 from cingulum.mind.intentions.tact import HOLD
 from cingulum.mind.routines import wording
-from cingulum.mind.routines.entries import Round, Routine
+from cingulum.mind.routines.entries import PAUSED, Round, Routine
+from cingulum.mind.skills.catalogue import Catalogue
 from cingulum.mind.skills.skills import Skills
+from cingulum.turn.practice.errors import signature
 
 # A round from further ahead than this was made under a wrong clock, and must not silence the routine until then.
 WRONG_CLOCK = timedelta(days=2)
@@ -34,7 +37,11 @@ class Running:
                 if self._claim(routine, kept, now):
                     self._routines.change(routine.id, lambda it: replace(it, started=min(it.started or now, now)))
             elif (due := self._due(routine, through)) <= now:
-                if why_not := self.obstacle(routine):
+                if self.lacks_skill(routine):
+                    said = wording.orphaned(routine)
+                    if self._claim(routine, kept, now, news=said, result=said, errand=False):
+                        self._routines.change(routine.id, lambda it: replace(it, state=PAUSED))
+                elif why_not := self.obstacle(routine):
                     said = wording.errand(routine, due, why_not)
                     self._claim(routine, kept, now, news=said, result=f"Left to the agent: {why_not}.", errand=True)
                 elif runs and self._claim(routine, kept, now, result=UNFINISHED):
@@ -76,12 +83,19 @@ class Running:
             page.put(replace(kept, through=now, held_by="", **changes))
         return True
 
+    def lacks_skill(self, routine: Routine) -> bool:
+        try:
+            return self._reach.is_on("skills") and not self._reach.part(Catalogue).get(routine.skill)
+        except Error as error:
+            return isinstance(error, NotFound)
+
     def obstacle(self, routine: Routine) -> str:
         """Why the brain cannot run it itself, or nothing."""
         if self._reach.desk.served:
             return "a server runs no commands for its owners"
         try:
-            skill = self._reach.part(Skills).get(routine.skill)
+            with self._within(routine):
+                skill = self._reach.part(Skills).get(routine.skill)
         except Error as error:
             return str(error)
         if not any(step.command for step in skill.steps):
@@ -93,16 +107,27 @@ class Running:
         # Whichever process is awake does the run, and its own folder may be any.
         return "" if routine.folder else "it has no folder to run in"
 
+    def _within(self, routine: Routine) -> AbstractContextManager[None]:
+        """Its skill is looked for from its own scope, whichever process is awake."""
+        desk = self._reach.desk
+        return desk.acting(desk.actor, routine.scope, desk.circle)
+
     def _run(self, routine: Routine, now: datetime) -> None:
+        """The news comes unasked, so only the result, which is asked for, quotes the output."""
+        shown = ""
         try:
-            run = self._reach.part(Skills).run(routine.skill, routine.parameters, folder=routine.folder)
+            with self._within(routine):
+                run = self._reach.part(Skills).run(routine.skill, routine.parameters, folder=routine.folder)
         except Error as error:
             outcome = f"it could not be run: {error}."
         else:
             ending = " ".join(run.output.split())[-TOLD_CHARACTERS:]
-            shown = f' Its output ends: "{ending}"' if ending and not screen(ending) else ""
-            outcome = f"it {'worked' if run.worked else 'failed'}. {run.summary}{shown}"
+            shown = f' Its output ends: "{ending}"' if ending and not (screen(ending) or gives_orders(ending)) else ""
+            cause = "" if run.worked else signature(run.output)
+            outcome = f"it {'worked' if run.worked else 'failed'}. {run.summary}" + f' Its error: "{cause}"' * bool(
+                cause
+            )
         said = wording.ran(routine, now, outcome)
         with self._rounds.writing() as page:
             for kept in page.find(key=routine.id):
-                page.put(replace(kept, result=said, news=said, errand=False, held_by=""))
+                page.put(replace(kept, result=said + shown, news=said, errand=False, held_by=""))

@@ -12,7 +12,7 @@ from cingulum.attention.reach import Reach
 from cingulum.cognition import schedules, scopes
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake import gate
-from cingulum.intake.screening import screen
+from cingulum.intake.screening import gives_orders, screen
 from cingulum.mind.intentions.cues import telling
 from cingulum.mind.intentions.leaning import Leaning
 from cingulum.mind.intentions.subject import MAX_CHARACTERS
@@ -84,6 +84,8 @@ class Routines:
     def resume(self, id: str) -> Routine:
         """What fell due during the pause is not made up."""
         if self.get(id).state == PAUSED:
+            if self._reach.part(Running).lacks_skill(self.get(id)):
+                raise InvalidInput("its skill is gone; install that again, or remove the routine")
             self._skip_to_now(self.get(id).id)
         return self._moved(id, "resume", (SCHEDULED, PAUSED), state=SCHEDULED)
 
@@ -173,7 +175,7 @@ class Routines:
         is_taken = not stem or any(each.name == stem[:50] for each in catalogue.all())
         skill = catalogue.write(
             f"{stem[:50] or 'routine'}-{digest(words)[:4]}" if is_taken else stem[:50].strip("-"),
-            f"{words}, as the user does {routine.schedule}.",
+            f"{'A job' if gives_orders(words) else words}, as the user does {routine.schedule}.",
             steps=[SkillStep(words, routine.command)],
             check=SkillStep("The command ends without an error." if routine.command else "The user has the result."),
             preconditions=[f"Its routine is due: {routine.schedule}."],

@@ -47,6 +47,13 @@ def ran(routine: Routine, at: datetime, outcome: str) -> str:
     return f"Routine {short(routine.id)} [ran {moment(at)}], {what(routine)}: {outcome}"
 
 
+def orphaned(routine: Routine) -> str:
+    return (
+        f"Routine {short(routine.id)} is paused, as its skill is gone: {what(routine)}. "
+        f"`cingulum routines remove {short(routine.id)}` removes it."
+    )
+
+
 def errand(routine: Routine, due: datetime, why: str) -> str:
     return (
         f"Routine {short(routine.id)} [scheduled by the user, due {moment(due)}]: {what(routine)}. "

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cingulum.errors import InvalidInput
 from cingulum.files import encodings
 from cingulum.intake.redaction import redact
-from cingulum.intake.screening import screen
+from cingulum.intake.screening import gives_orders, screen
 from cingulum.mind.skills import document
 
 MAIN = "SKILL.md"
@@ -153,6 +153,9 @@ def passed(given: Files) -> Bundle:
     # YAML's escapes can spell what the file's own text does not.
     unescaped = "\n".join([*read.fields.values(), *read.metadata.keys(), *read.metadata.values()])
     _screen(MAIN, unescaped)
+    # These two are shown to a model that has not asked for the skill.
+    if gives_orders(read.fields["description"]) or gives_orders(read.fields.get("name", "").replace("-", " ")):
+        raise InvalidInput("its name or description gives the assistant orders; say only what it does, and when")
     if any(redact(each).text != each for each in (*read.fields.values(), *read.metadata.values())):
         raise InvalidInput("SKILL.md holds a secret in its front matter")
     return Bundle(files, read, redacted)

@@ -15,6 +15,7 @@ from cingulum.mind.skills.bundle import Bundle, Files
 from cingulum.mind.skills.keeping import Keeping
 from cingulum.mind.skills.records import Skill, SkillParameter, SkillSource, SkillStep
 from cingulum.mind.skills.standing import REMOVED, Card, Record
+from cingulum.store import entries
 from cingulum.store.rows import digest
 from cingulum.store.write import Operation
 
@@ -59,12 +60,15 @@ class Catalogue:
         read = {each.name: bundle.read_folder(each) for each in sorted(BUILT_IN.iterdir()) if each.is_dir()}
         return {name: Bundle(files, document.read(files[bundle.MAIN].data.decode())) for name, files in read.items()}
 
-    def get(self, name: str) -> Skill:
+    def get(self, name: str, scope: str = scopes.EVERY) -> Skill:
+        """A name must be of a skill that the scope sees. An id is found in any."""
         given = gate.text(name, "a skill's name")
         for among in (self.all, self.unused_built_ins):
             for each in among():
                 if given in (each.name, each.id) and given:
-                    return each
+                    if given == each.id or scope == scopes.EVERY or each.scope in scopes.lineage(scope):
+                        return each
+                    raise NotFound(f"no skill is named {given!r} in this scope")
         if problem := self.keeping.problems.get(given):
             raise InvalidInput(f"the folder of {given} was refused: {problem}")
         raise NotFound(f"no skill is named {given!r}")
@@ -133,17 +137,41 @@ class Catalogue:
         return not self._twin(*wanted) and any(_identity(card) == wanted for card in self.cards.find(state=REMOVED))
 
     def credit(self, name: str, worked: bool, session: str = "") -> Skill:
-        """The same outcome counts once in a session."""
+        """The same outcome counts once in a session, and none in a session that the skill came from."""
         mark, now = digest(session, str(worked))[:8] if session else "", self._desk.clock()
 
         def counted(card: Card, record: Record) -> tuple[str, Record]:
-            if mark in record.counted:
+            if mark in record.counted or _came_from(card, session):
                 return card.state, record
             record = standing.with_outcome(record, worked, now)
             marks = (*record.counted, mark)[-standing.OUTCOMES_KEPT :] if mark else record.counted
             return standing.state_after(card.state, record), replace(record, counted=marks)
 
         return self._use(name, counted)
+
+    def loaded(self, name: str, session: str) -> Skill:
+        now, mark = self._desk.clock(), _mark(session)
+
+        def noted(card: Card, record: Record) -> tuple[str, Record]:
+            marks = (*(each for each in record.loaded if each != mark), mark)[-standing.OUTCOMES_KEPT :]
+            return card.state, replace(record, last_used=now, loaded=marks)
+
+        return self._use(name, noted)
+
+    def take_report(self, name: str, worked: bool, session: str) -> Skill:
+        """An agent's word counts once for each load, and never for what it has itself just written."""
+
+        def answered(card: Card, record: Record) -> tuple[str, Record]:
+            if _came_from(card, session):
+                raise InvalidInput(f"this session wrote {card.key}, so only a later session's report counts")
+            if not session and card.source == "agent":
+                raise InvalidInput(f"an agent wrote {card.key}, so report through the skill tool, or name the session")
+            if _mark(session) not in record.loaded:
+                raise InvalidInput(f"load {card.key} and follow it, and then report once on how that went")
+            return card.state, replace(record, loaded=tuple(each for each in record.loaded if each != _mark(session)))
+
+        self._use(name, answered)
+        return self.credit(name, worked, session)
 
     def touch(self, name: str) -> Skill:
         """It was used, and it is not known how that went."""
@@ -193,6 +221,14 @@ class Catalogue:
         records = {each.key: each for each in self._records.open(scopes.EVERY)} if cards else {}
         problems, blank = self.keeping.problems, Record()
         return [standing.as_skill(card, records.get(card.term, blank), problems.get(card.key, "")) for card in cards]
+
+
+def _mark(session: str) -> str:
+    return digest(session)[:8]
+
+
+def _came_from(card: Card, session: str) -> bool:
+    return bool(session) and entries.source_name(session) in card.sources
 
 
 def _identity(card: Card) -> tuple[str, str, str]:

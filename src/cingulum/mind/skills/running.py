@@ -34,7 +34,7 @@ _PLAIN = re.compile(r"[\w.,:/@+=-]*")
 
 
 def values(skill: Skill, given: Mapping[str, str] | None) -> dict[str, str]:
-    """Every parameter's value. One that its commands could take for code or for an option is refused."""
+    """Every parameter's value. One that its commands could take for code or an option is refused, as is a secret."""
     if not isinstance(given := {} if given is None else given, Mapping):
         raise InvalidInput("parameters must be a dictionary of texts")
     defaults = {each.name: each.default for each in skill.parameters}
@@ -48,6 +48,11 @@ def values(skill: Skill, given: Mapping[str, str] | None) -> dict[str, str]:
     for name, value in chosen.items():
         if value == defaults[name]:
             continue
+        if "[redacted:" in gate.Gate().clean_value(name, value[:VALUE_CHARACTERS]):
+            raise InvalidInput(
+                f"{name} holds a secret, which cannot be a parameter; "
+                "have the skill's command read it from an environment variable or a file"
+            )
         if len(value) > VALUE_CHARACTERS or re.match(r"-\D", value):
             raise InvalidInput(f"{name} can have {VALUE_CHARACTERS} characters, and cannot begin as an option does")
         if name in delicate and not _PLAIN.fullmatch(value):

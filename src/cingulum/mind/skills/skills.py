@@ -23,7 +23,7 @@ LEAST_FOUND = 0.17
 
 
 class Skills:
-    """Procedures that earn their place. A skill is named by its name or its id."""
+    """Procedures that earn their place. A skill is named by its name, or from another scope by its id."""
 
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
@@ -55,7 +55,7 @@ class Skills:
         return [skill for score, skill in best if score >= LEAST_FOUND]
 
     def get(self, name: str) -> Skill:
-        return self._catalogue.get(name)
+        return self._catalogue.get(name, self._desk.store.scope)
 
     def read(self, name: str, file: str = bundle.MAIN) -> bytes:
         """One of its files, as it was screened. To look is not to use."""
@@ -64,9 +64,9 @@ class Skills:
             raise NotFound(f"{skill.name} has no file {file!r}; it has {', '.join(files)}")
         return files[file].data
 
-    def load(self, name: str) -> str:
-        """Its instructions, for use now. Say afterwards with `report` how that went."""
-        skill = self._catalogue.touch(self._sound(name).name)
+    def load(self, name: str, session: str = "") -> str:
+        """Its instructions, for use now. Say afterwards with `report`, and the same `session`, how that went."""
+        skill = self._catalogue.loaded(self._usable(name).name, _session(session))
         body = document.read(self.read(skill.name).decode()).body.strip()
         return body.replace("{baseDir}", str(self._catalogue.keeping.disk.root / skill.name))
 
@@ -105,10 +105,17 @@ class Skills:
         )
 
     def report(self, name: str, worked: bool, session: str = "") -> Skill:
-        """Count a success or a failure. With a `session`, the same outcome counts once in it."""
+        """Count a success or a failure. With a `session`, the same outcome counts once in it.
+
+        An agent must have loaded the skill, in a session other than one that wrote it.
+        """
         if not isinstance(worked, bool):
             raise InvalidInput(f"worked must be True or False; not {worked!r}")
-        return self._catalogue.credit(self._sound(name).name, worked, gate.text(session, "the session"))
+        name, session = self._usable(name).name, _session(session)
+        # A person's chat is open in their name, but what comes with a session is its model's word.
+        if self._desk.actor == "person" and not session:
+            return self._catalogue.credit(name, worked)
+        return self._catalogue.take_report(name, worked, session)
 
     def install(self, path: str | PathLike[str], *, source: SkillSource | None = None, scope: str = "") -> Installed:
         """Copy in the skills of a folder, a SKILL.md or a zip, or a built-in skill by its name."""
@@ -123,10 +130,16 @@ class Skills:
         return transfer.install(catalogue, found, source, scope, operation)
 
     def uninstall(self, name: str) -> str:
-        """Gives the operation, which `brain.undo` takes back."""
+        """Its routines are paused. Gives the operation, which `brain.undo` takes back."""
+        from cingulum.mind.routines.entries import PAUSED, Routine
+
         keeping, operation = self._catalogue.keeping, self._desk.operation("uninstall skill")
         with keeping.current():
-            keeping.remove(self._catalogue.card(name), operation)
+            keeping.remove(card := self._catalogue.card(self.get(name).name), operation)
+        with self._reach.ledger(Routine).writing(operation) as page:
+            for routine in page.find():
+                if routine.is_live and routine.skill == card.key:
+                    page.put(replace(routine, state=PAUSED))
         return operation.id
 
     def export(self, name: str, folder: str | PathLike[str]) -> Path:
@@ -182,7 +195,7 @@ class Skills:
             raise InvalidInput(f"seconds must be a number above 0; not {seconds!r}")
         if self._desk.served:
             raise InvalidInput("a server runs no commands for its owners; load the skill and follow it")
-        skill = self._sound(name)
+        skill = self._usable(name)
         if not skill.approved:
             raise InvalidInput(
                 f"this version is not approved to run; a person can `cingulum skills approve {skill.name}`"
@@ -223,7 +236,15 @@ class Skills:
         scope = self._desk.store.scope if scope is None else scopes.checked(scope, reading=True)
         return sorted([*self._catalogue.all(scope), *self._catalogue.unused_built_ins()], key=lambda each: each.name)
 
+    def _usable(self, name: str) -> Skill:
+        """Not even its id lets a skill be used outside its scope."""
+        return self._sound(self.get(name).name)
+
     def _sound(self, name: str) -> Skill:
         if (skill := self.get(name)).problem:
             raise InvalidInput(f"{skill.name} is withheld, since its last edit was refused: {skill.problem}")
         return skill
+
+
+def _session(given: str) -> str:
+    return gate.text(given, "the session") and gate.name(given, "the session")

@@ -51,7 +51,10 @@ class Card(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class Record(Entry):
-    """The outcomes of one `term`, which is its key. They are apart from the card so that use does not block an undo."""
+    """The outcomes of one `term`, which is its key. They are apart from the card so that use does not block an undo.
+
+    `loaded` has a mark for each load that no report has answered yet.
+    """
 
     KIND = "skill_record"
 
@@ -59,6 +62,7 @@ class Record(Entry):
     failures: int = 0
     recent: tuple[bool, ...] = ()
     counted: tuple[str, ...] = ()
+    loaded: tuple[str, ...] = ()
     last_used: datetime | None = None
 
 

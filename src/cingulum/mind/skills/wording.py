@@ -1,5 +1,6 @@
 """Skills in words, for people and for models."""
 
+import json
 import textwrap
 from collections.abc import Mapping, Sequence
 
@@ -57,7 +58,7 @@ def bid(match: Match, body: str = "") -> Bid:
 def for_prompt(skills: Sequence[Skill]) -> str:
     """It holds no count and no date, so that it stays the same from one session to the next."""
     best = sorted(skills, key=lambda each: (-each.confidence, each.name))[:MOST_IN_PROMPT]
-    lines = sorted(f"- {each.name}: {summary(each)}" for each in best)
+    lines = sorted(f"- {each.name} ({each.source}): {json.dumps(summary(each), ensure_ascii=False)}" for each in best)
     return "\n".join([HEADING, *lines]) if lines else ""
 
 

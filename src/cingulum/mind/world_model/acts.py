@@ -1,4 +1,4 @@
-"""Read an action as something whose outcome can be learned, and an output for what went wrong."""
+"""Read an action as something whose outcome can be learned."""
 
 import re
 from functools import lru_cache
@@ -13,8 +13,6 @@ from cingulum.turn.audit.commands import Kind
 
 # Anything longer is a script, which is seldom run twice.
 COMMAND_CHARACTERS = 200
-ERROR_CHARACTERS = 120
-ERROR_LINES = 40
 _CHANGES = ("edit", "tidy", "install", "migrate", "merge", "start")
 _READS = ("look", "recall")
 _PRELUDES = ("cd", "export", "source", "set", "sleep", "true", "mkdir")
@@ -84,15 +82,6 @@ def _program(step: Step, words: int) -> str:
         return name[:COMMAND_CHARACTERS]
     is_nested = rest[0] in ("run", "compose", "pr") and rest[1:] and _SUBCOMMAND.fullmatch(rest[1])
     return " ".join([name, *rest[: 2 if is_nested else 1]])[:COMMAND_CHARACTERS]
-
-
-def error_of(output: str) -> str:
-    """The line that best says why it failed, unless that line tries to steer a model."""
-    lines = [line for line in output[-outputs.TAIL * 4 :].splitlines()[-ERROR_LINES:] if line.strip()]
-    lines = [re.sub(r"\x1b\[[\d;]*m", "", line).strip() for line in redact("\n".join(lines)).text.splitlines()]
-    telling = (line for line in lines if outputs.shows_failure(line.lower().removeprefix("e ").strip()))
-    line = next((each for each in telling if not each.startswith("Traceback")), "".join(lines[-1:]))
-    return "" if screen(line) else " ".join(line.split())[:ERROR_CHARACTERS]
 
 
 def shows_failing_tests(output: str) -> bool:

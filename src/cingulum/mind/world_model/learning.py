@@ -9,10 +9,11 @@ from typing import NamedTuple
 from cingulum.attention.protocol import Step
 from cingulum.intake.ledger import Ledger, Page
 from cingulum.mind.world_model import habits
-from cingulum.mind.world_model.acts import Act, act_of, error_of, key_of, shows_failing_tests
+from cingulum.mind.world_model.acts import Act, act_of, key_of, shows_failing_tests
 from cingulum.mind.world_model.habits import KEEPS_FAILING, NONE, PROJECT, Counts, Habit, Situation
 from cingulum.mind.world_model.trail import Door, Trail, latest
 from cingulum.turn.audit.commands import Kind
+from cingulum.turn.practice.errors import signature
 from cingulum.turn.practice.hazards import hazard
 
 NEIGHBOURS_HELD, ERRORS_HELD = 6, 3
@@ -74,7 +75,7 @@ class Lesson:
         trail, situation = self._trail, self._trail.situation(act)
         is_red = act.kind in _JUDGES and not step.worked
         is_red = is_red and (situation.endswith("changed") or shows_failing_tests(step.output))
-        error = "" if step.worked else error_of(step.output)
+        error = "" if step.worked else signature(step.output)
         if act.command:
             self._note_surprise(act, step.worked, is_red, at)
         self._set(_counted(self._get(PROJECT), situation, step.worked, at, habits.KEPT_PER_PROJECT_RUN))

@@ -1,9 +1,13 @@
-"""An error's signature: the line that names its cause, without what differs from one run to the next."""
+"""An error's signature: the clause that names its cause, without what differs from one run to the next.
+
+Anybody may have written a tool's output, so this is all of it that the faculties quote unasked.
+"""
 
 import re
 from collections.abc import Sequence
 
 from cingulum.intake.redaction import redact
+from cingulum.intake.screening import gives_orders, screen
 from cingulum.turn.audit.lazy import Lazy
 
 HEAD, TAIL, LINE_CHARACTERS, SIGNATURE_CHARACTERS = 3000, 3000, 400, 110
@@ -28,18 +32,25 @@ _SIGNS = (
         r"|^(?:at|raise|throw|file|except) |^traceback|elifecycle|build fail|^(?:hint|note|help)\b"
     )),
 )  # fmt: skip
-_VARYING = Lazy(r"\x1b\[[\d;]*m|\S*/\S+|\b(?=[\da-f-]*\d)[\da-f-]{7,}\b|(?<![A-Za-z\d])\d[\d.:,]*[a-z]{0,2}\b|^E\s")
+_COLOUR = Lazy(r"\x1b\[[\d;]*m")
+_STATUS_ALONE = Lazy(r"(?i)^(?:error: )?exit (?:code|status):? \d+$")
+_CLAUSE_END = Lazy(r"(?:[.?;,]|(?<!ERR)!)[\"')]?(?:\s|$)|\s(?:--?|[–—|#])\s|[。；，]")
+_VARYING = Lazy(r"\S*/\S+|\b(?=[\da-f-]*\d)[\da-f-]{7,}\b|(?<![A-Za-z\d])\d[\d.:,]*[a-z]{0,2}\b|^E\s")
 _WORD = re.compile(r"[^\W\d]\w+")
 
 
 def signature(output: str) -> str:
-    lines = [*output[:HEAD].splitlines(), *output[HEAD:][-TAIL:].splitlines()]
-    lines = [line.strip()[:LINE_CHARACTERS] for line in lines if _WORD.search(line)]
+    """Of the most telling line, the first clause. Nothing, if that tries to steer a model."""
+    ends = output if len(output) <= HEAD + TAIL else f"{output[:HEAD]}\n{output[-TAIL:]}"
+    lines = [line.strip()[:LINE_CHARACTERS] for line in redact(_COLOUR.re.sub("", ends)).text.splitlines()]
+    lines = [line for line in lines if _WORD.search(line) and not _STATUS_ALONE(line)]
     if not lines:
         return ""
     line = max(lines, key=lambda each: sum(worth for worth, sign in _SIGNS if sign(each)))
-    plain = " ".join(_VARYING.re.sub(" … ", redact(line).text).replace("`", "'").split())
-    return _tidied(plain)
+    clause = next(filter(_WORD.search, _CLAUSE_END.re.split(line)), "")
+    # It is quoted between either kind of mark, and must not close them.
+    plain = _tidied(" ".join(re.sub('[`"]', "'", _VARYING.re.sub(" … ", clause)).split()))
+    return "" if screen(clause) or gives_orders(f": {plain}") else plain
 
 
 def _words(text: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from cingulum.attention.protocol import Moment, Sleep, Step
 from cingulum.attention.reach import Reach
@@ -106,17 +106,20 @@ class Learning:
         if not new:
             return []
         scope = new[-1].scope
-        self._credit(sittings(new)[0], scope, is_rejected=is_rejected)
+        self._credit(sittings(new)[0], scope, min(each.when or each.at for each in new), is_rejected=is_rejected)
         if is_rejected:
             return []
         seen = sorted(sittings(self._traces.find(scope=scope, state="read")), key=lambda each: each.session == session)
         return [done for draft in drafts(seen) if (done := self._author.take(draft, scope, operation))]
 
-    def _credit(self, sitting: Sitting, scope: str, *, is_rejected: bool) -> None:
+    def _credit(self, sitting: Sitting, scope: str, began: datetime, *, is_rejected: bool) -> None:
         lessons = {each.key: each for each in self._lessons.open(scope)}
         for skill in self._catalogue.held(scope):
             lesson, commands = lessons.get(skill.name, Lesson()), spotting.commands_of(skill)
             if not commands or entries.source_name(sitting.session) in lesson.sources:
+                continue
+            # The tool and the hooks know one session by two names, so the writer's is also told by its time.
+            if skill.source == "agent" and skill.changed and began < skill.changed:
                 continue
             if lesson.failing or spotting.can_be_told(commands):
                 worked = spotting.verdict(commands, sitting.deeds, lesson.error)

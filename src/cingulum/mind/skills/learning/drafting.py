@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cingulum.cognition.fence import fenced
 from cingulum.errors import UnusableOutput
 from cingulum.intake.redaction import redact
-from cingulum.intake.screening import screen
+from cingulum.intake.screening import gives_orders, screen
 from cingulum.mind.skills.learning.recurring import is_everyday
 from cingulum.mind.skills.learning.templates import PARAMETER
 from cingulum.mind.skills.learning.traces import Draft
@@ -130,7 +130,9 @@ def text_of(draft: Draft) -> Text:
         if len(description) > LINE_CHARACTERS:
             description = f"A way round it when {trouble}."
     else:
-        requests = [each.replace("`", "'") for each in draft.asked if not screen(each)][-MOST_REQUESTS:]
+        requests = [each.replace("`", "'") for each in draft.asked if not (screen(each) or gives_orders(each))][
+            -MOST_REQUESTS:
+        ]
         asked = " or ".join(f'"{each}"' for each in requests)
         preconditions = (f"The user asks for something like {asked}" if asked else "The same job comes round again",)
         heads = ", ".join(dict.fromkeys(map(head, draft.commands)))
@@ -154,6 +156,8 @@ def reworded(model: Chain, skill: Skill) -> tuple[str, tuple[SkillStep, ...]]:
     if len(answer.steps) != len(skill.steps) or not all(0 < len(each) <= LINE_CHARACTERS for each in lines):
         raise UnusableOutput("the model did not give one short sentence for each step")
     said = "\n".join(lines).lower()
+    if gives_orders(lines[0]):
+        raise UnusableOutput("the model's description gives the assistant orders")
     if screen(said) or any(each.strip("`.,") not in given.lower() for each in _COMMANDLIKE.re.findall(said)):
         raise UnusableOutput("the model named a command that the trace lacks")
     return lines[0], tuple(SkillStep(line, step.command) for line, step in zip(lines[1:], skill.steps, strict=True))
