@@ -1,1 +1,1 @@
-"""What keeps a brain current: folders, repositories, feeds, pages and other brains."""
+"""Sources that keep the brain current: folders, git repositories, feeds and pages, and other brains."""
