@@ -55,10 +55,13 @@ class Columns:
         marks: NDArray[np.uint8] = (terms["mark"][at] * ((known[at] == sought) & (counts > 0))).T
         return marks
 
+    def terms_of(self, row: Any) -> NDArray[Any]:
+        start = int(row["terms_start"])
+        return self._terms.view(self.counters["terms"])[start : start + int(row["terms_count"])]
+
     def codes(self, row: Any, marked: int) -> list[int]:
         """The codes of one row's terms that carry any of these marks."""
-        start = int(row["terms_start"])
-        terms = self._terms.view(self.counters["terms"])[start : start + int(row["terms_count"])]
+        terms = self.terms_of(row)
         return list(terms["code"][terms["mark"] & marked > 0].tolist())
 
     def advance(self, store: Store, timeout: float) -> None:

@@ -38,7 +38,7 @@ def folder_of(root: Path, head: feed.Head) -> Path:
 class Generation:
     def __init__(self, root: Path, head: feed.Head, store: Store, embedder: Embedder | None) -> None:
         self.folder = folder_of(root, head)
-        self._head = head
+        self.head = head
         self._store = store
         self._embedder = embedder
         self.columns = Columns(self.folder / "columns")
@@ -48,7 +48,7 @@ class Generation:
 
     def serves(self, head: feed.Head) -> bool:
         counters = [self.columns.counters, self.words.counters, *([self.vectors.counters] if self.vectors else [])]
-        same = (head.epoch, head.erasure) == (self._head.epoch, self._head.erasure)
+        same = (head.epoch, head.erasure) == (self.head.epoch, self.head.erasure)
         return same and all(each.still_there() for each in counters)
 
     @property
@@ -81,14 +81,14 @@ class Generation:
 
     def leftovers(self) -> list[Path]:
         """Earlier builds, and the words from before an erase."""
-        words = [path for path in self.folder.glob("words-*") if int(path.name.partition("-")[2]) < self._head.erasure]
+        words = [path for path in self.folder.glob("words-*") if int(path.name.partition("-")[2]) < self.head.erasure]
         return words + [path for path in self.folder.parent.glob("*-*") if path != self.folder]
 
     def tidy(self) -> None:
         """Finish what an erase or a reindex began, in this process or in one that died. The columns must be current."""
         with locked(self.folder / "words.lock", LOCK_SECONDS):
             leftovers = self.leftovers()
-            if not leftovers or feed.head(self._store).epoch != self._head.epoch:
+            if not leftovers or feed.head(self._store).epoch != self.head.epoch:
                 return
             for folder in self.folder.glob("vectors-*"):
                 Vectors(folder).sweep(self.columns)

@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,18 @@ from cingulum.errors import Error, ModelUnavailable, StorageError
 from cingulum.index.arrays import Busy, DamagedIndex, locked
 from cingulum.index.columns import Columns
 from cingulum.index.generation import LOCK_SECONDS, Generation, folder_of
+from cingulum.index.nominees import Nominees, Unreachable
 from cingulum.index.vectors import VectorsView
 from cingulum.index.words import WordsView
+from cingulum.models.breaker import Outage
 from cingulum.records import Embedder, Progress
+from cingulum.settings import IndexSettings
 from cingulum.store import feed
 from cingulum.store.rows import batches
 from cingulum.store.store import Store
+
+if TYPE_CHECKING:
+    from cingulum.index.lance.follower import Lance
 
 T = TypeVar("T")
 log = logging.getLogger("cingulum")
@@ -40,6 +46,8 @@ AWAITED_VECTORS = 2000
 EMBED_BATCH = 128
 POLL_SECONDS = 0.02
 MAX_DERIVED = 4
+# How often a hosted embedder's backlog is tried again. Its breaker decides whether a request is really sent.
+RETRY_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +61,7 @@ class View:
     vectors: VectorsView | None
     unindexed: int
     unembedded: int
+    nominees: Nominees = field(default_factory=Nominees)
     _derived: dict[object, NDArray[Any]] = field(default_factory=dict)
 
     def remembered(self, key: object, derive: Callable[[], NDArray[Any]]) -> NDArray[Any]:
@@ -62,6 +71,14 @@ class View:
                 self._derived.clear()
             array = self._derived[key] = derive()
         return array
+
+
+def drop_owner(settings: IndexSettings, folder: Path, owner: str) -> None:
+    """Delete all that LanceDB holds for an owner, whose brain must be closed."""
+    if settings.url:
+        from cingulum.index.lance.place import Place
+
+        Place(settings, folder, owner).drop_all()
 
 
 class Index:
@@ -75,9 +92,33 @@ class Index:
         self._worker: threading.Thread | None = None
         self._closing = threading.Event()
         self._waited_in_vain = False
+        self._retry: threading.Timer | None = None
+        self._lance: Lance | None = None
         # Before any write: an older copy of the record that was put back is told by being behind its index.
         with suppress(StorageError):
             self.guarded(self._current)
+
+    def sharing(self, settings: IndexSettings, folder: Path) -> "Index":
+        """If the settings name a place, LanceDB nominates and holds the vectors, and the local parts are its cache."""
+        if settings.url:
+            from cingulum.index.lance.place import Place
+
+            place = Place(settings, folder, self._store.owner)  # It names the extra, if that is missing.
+            from cingulum.index.lance.follower import Lance
+
+            model = self._embedder.name if self._embedder else None
+            self._lance = Lance(place, self._store, model, lambda: self.guarded(self._current)[0])
+        return self
+
+    def nominating(self, view: View) -> View:
+        """The view for a recall. With LanceDB, this and its searches can raise `Unreachable`."""
+        if not self._lance:
+            return view
+        return replace(view, nominees=self._lance.nominees(self._current()[0], MAX_TAIL))
+
+    def problems(self) -> list[str]:
+        problem = self._lance and self._lance.problem
+        return [f"{problem}. This machine's cache serves until it has caught up."] if problem else []
 
     def read(self, wait_seconds: float, *, embed: bool) -> View:
         """The index as it stands, after a bounded wait for it to catch up."""
@@ -87,7 +128,7 @@ class Index:
             behind = view.unindexed or (embed and view.unembedded)
             if behind:
                 self.catch_up_in_background()
-            hopeless = not view.unindexed and view.unembedded > AWAITED_VECTORS
+            hopeless = not view.unindexed and (view.unembedded > AWAITED_VECTORS or self._retry)
             if not behind or hopeless or time.monotonic() >= deadline:
                 self._waited_in_vain = bool(behind) and (self._waited_in_vain or wait_seconds > 0)
                 return view
@@ -102,8 +143,11 @@ class Index:
             self.guarded(lambda: self._follow(changed, bulk))
         except ModelUnavailable as error:
             log.info("The vectors will be filled in later: %s", error)
+            self._try_again(error)
         except StorageError as error:
             log.warning("The write is saved, but is not indexed yet: %s", error)
+        if self._lance and changed:
+            self._lance.wake()
 
     def follow_up(self) -> None:
         """After bulk writes that changed few texts: embed those, and leave a larger backlog to the background."""
@@ -112,7 +156,17 @@ class Index:
 
     def catch_up(self, progress: Progress | None = None, *, embed: bool = True) -> None:
         """Do all that is outstanding, however long it takes."""
-        self.guarded(lambda: self._catch_up(progress or (lambda *_: None), embed))
+        try:
+            self.guarded(lambda: self._catch_up(progress or (lambda *_: None), embed))
+        except ModelUnavailable as error:
+            self._try_again(error)
+            raise
+        finally:
+            if self._lance:
+                if threading.current_thread() is not self._worker:
+                    with suppress(Unreachable):  # `problems` and `leftovers` tell of it.
+                        self._lance.sync()
+                self._lance.wake()
 
     def catch_up_in_background(self) -> None:
         with self._lock:
@@ -128,13 +182,19 @@ class Index:
                 stack.enter_context(locked(self._root / "backlog.lock", 0))
             yield
 
-    def leftovers(self) -> list[Path]:
-        return self.guarded(lambda: self._current()[0].leftovers())
+    def leftovers(self) -> list[Path | str]:
+        generation = self.guarded(self._current)[0]
+        return [*self.guarded(generation.leftovers), *(self._lance.leftovers(generation) if self._lance else ())]
 
     def close(self) -> None:
-        self._closing.set()
+        with self._lock:
+            self._closing.set()
+        if retry := self._retry:
+            retry.cancel()
         if self._worker:
             self._worker.join()
+        if self._lance:
+            self._lance.close()
         self._generation = self._last_view = None
 
     def guarded(self, action: Callable[[], T]) -> T:
@@ -176,7 +236,11 @@ class Index:
                 self._advance_columns(generation, head, INLINE_LOCK_SECONDS)
         stale = generation.stale_vectors()
         if embed and len(stale) <= INLINE_VECTORS:
-            generation.embed(stale)
+            try:
+                generation.embed(self._not_held(generation, stale))
+            except Outage as error:
+                self._try_again(error)
+                raise
             stale = []
         words = generation.words.view()
         vectors = generation.vectors.view() if generation.vectors else None
@@ -223,13 +287,28 @@ class Index:
                 part.advance(self._store, LOCK_SECONDS)
             if part is generation.columns and part.position >= head:
                 generation.tidy()
-        stale = generation.stale_vectors() if embed else []
+        stale = self._not_held(generation, generation.stale_vectors()) if embed else []
         for number, some in enumerate(batches(stale, EMBED_BATCH)):
             if self._stopping():
                 return
             generation.embed(some)
+            self._retry = None
             progress("Embedding", number * EMBED_BATCH + len(some), len(stale))
-        generation.stale_vectors()
+        if not generation.stale_vectors():
+            self._retry = None
+
+    def _not_held(self, generation: Generation, stale: list[int]) -> list[int]:
+        return self._lance.supply(generation, stale) if self._lance and stale else stale
+
+    def _try_again(self, error: ModelUnavailable) -> None:
+        """After an outage the backlog is made up unasked. Until it moves again, no reader waits for it."""
+        with self._lock:
+            if isinstance(error, Outage) and not self._closing.is_set():
+                if self._retry:
+                    self._retry.cancel()
+                self._retry = threading.Timer(RETRY_SECONDS, self.catch_up_in_background)
+                self._retry.daemon = True
+                self._retry.start()
 
     def _stopping(self) -> bool:
         """The worker also gives up when the program ends without closing the brain."""

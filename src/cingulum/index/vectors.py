@@ -122,14 +122,14 @@ class VectorsView(NamedTuple):
     pieces: NDArray[Any]
     values: NDArray[np.int8]
 
-    def cosines(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Of every piece."""
-        if not len(self.values):
+    def cosines(self, vector: NDArray[np.float32], pieces: Any = slice(None)) -> NDArray[np.float32]:
+        """Of these pieces, or of all."""
+        if not len(values := self.values[pieces]):
             return np.zeros(0, np.float32)
         _same_width(self.values.shape[1], len(vector))
         query, scale = quantise(vector[None])
-        cosines = np.asarray(simsimd.cdist(query, self.values, metric="dot", out_dtype="float32"))[0]
-        cosines *= self.pieces["scale"]
+        cosines = np.asarray(simsimd.cdist(query, np.ascontiguousarray(values), metric="dot", out_dtype="float32"))[0]
+        cosines *= self.pieces["scale"][pieces]
         cosines *= scale[0]
         return np.asarray(cosines, np.float32)
 

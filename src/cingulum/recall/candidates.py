@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.index.index import View
+from cingulum.index.nominees import Search
 from cingulum.index.sight import Sight
 from cingulum.recall.matching import Likeness, Ordinals
 from cingulum.recall.query import Period, Terms
@@ -60,11 +61,12 @@ class Nominator:
         words = [word for word, frequency in zip(terms.words, terms.frequency, strict=True) if frequency]
         depth = int(1.3 * places / max(self._share_in_sight, 1e-3)) if self._share_in_sight < 1 else places
         filtered = depth > max(places, MAX_UNFILTERED_DEPTH)
-        found = self._view.words.search(words, places if filtered else depth)
+        find, changed = self._view.nominees.words or (self._view.words.search, self._view.tail)
+        found = find(words, places if filtered else depth)
         chosen, current = self._places(found, places)
         if current < places // 2 and len(found) == (places if filtered else depth):
-            chosen = np.concatenate([chosen, self.seen(self._view.words.search(words, places, self._sight))])
-        tail = self.seen(self._view.tail)
+            chosen = np.concatenate([chosen, self.seen(find(words, places, self._sight))])
+        tail = self.seen(changed)
         if len(tail):
             matches = (self._view.columns.marks(self._rows.take(tail), terms.codes) > 0) @ terms.rarity
             best = top(matches[::-1], places)
@@ -76,7 +78,9 @@ class Nominator:
             return NONE
         owners = likeness.vectors.pieces["ordinal"]
         depth = PIECES_PER_PLACE * places
-        chosen, current = self._places(distinct(owners[top(likeness.of_pieces, depth)].astype(np.int64)), places)
+        if search := self._view.nominees.meaning:
+            return self._by_search(search, likeness, places)
+        chosen, current = self._places(distinct(owners[top(likeness.of_pieces(), depth)].astype(np.int64)), places)
         if current >= places // 2 or depth >= len(owners):
             return chosen
         wanted = self._view.remembered(self._sight, lambda: self._current_pieces(owners))
@@ -93,13 +97,27 @@ class Nominator:
                 within = np.flatnonzero((at >= start) & (at < end))
                 if likeness.vectors and len(within) > places:
                     first, _ = likeness.vectors.spans_of(within)
-                    within = within[top(likeness.of_pieces[first], MAX_UNFILTERED_DEPTH)]
+                    within = within[top(likeness.of_pieces(first), MAX_UNFILTERED_DEPTH)]
                 chosen.append(self.seen(within[:MAX_UNFILTERED_DEPTH])[:places])
         return np.concatenate(chosen)
 
+    def _by_search(self, search: Search, likeness: Likeness, places: int) -> Ordinals:
+        def ranked(found: Ordinals) -> Ordinals:
+            ordinals = union(found, search.tail)
+            cosines, _, piece = likeness.of_items(ordinals)
+            return ordinals[piece >= 0][np.argsort(-cosines[piece >= 0], kind="stable")]
+
+        _ = likeness.ordinary  # A vector of another width fails here, as the embedder's fault.
+        depth = PIECES_PER_PLACE * places
+        found = search.find(likeness.vector, depth)
+        chosen = self._places(ranked(found), places)[0]
+        if len(found) < depth or self._places(distinct(found), places)[1] >= places // 2:
+            return chosen
+        return np.concatenate([chosen, self.seen(ranked(search.find(likeness.vector, depth, self._sight)))[:places]])
+
     def _best_of(self, likeness: Likeness, pieces: Ordinals, places: int) -> Ordinals:
         assert likeness.vectors
-        best = pieces[top(likeness.of_pieces[pieces], PIECES_PER_PLACE * places)]
+        best = pieces[top(likeness.of_pieces(pieces), PIECES_PER_PLACE * places)]
         return self.seen(distinct(likeness.vectors.pieces["ordinal"][best].astype(np.int64))[:places])
 
     def _current(self, rows: NDArray[Any]) -> NDArray[np.bool_]:

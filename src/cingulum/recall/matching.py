@@ -44,19 +44,25 @@ def relative(scores: Scores) -> Scores:
 
 
 class Likeness:
-    """The query's cosine with every piece. With no query vector, or no vectors, all is 0."""
+    """The query's cosine with the pieces. With no query vector, or no vectors, all is 0."""
 
     def __init__(self, view: View, vector: Scores | None) -> None:
         self.vector = vector
         self.vectors = view.vectors if vector is not None and view.vectors and len(view.vectors.pieces) else None
-        self.of_pieces = (
-            self.vectors.cosines(vector) if self.vectors and vector is not None else np.zeros(1, np.float32)
-        )
-        self.stride = max(1, len(self.of_pieces) // SAMPLE)
+        # Where LanceDB nominates, no scan is needed, and only the pieces that are asked about are measured.
+        self._scanned = None if view.nominees.meaning else self._measured(slice(None))
+
+    def _measured(self, pieces: Ordinals | slice) -> Scores:
+        if self.vectors and self.vector is not None:
+            return self.vectors.cosines(self.vector, pieces)
+        return np.zeros(1, np.float32)
+
+    def of_pieces(self, pieces: Ordinals | slice = slice(None)) -> Scores:
+        return self._measured(pieces) if self._scanned is None else self._scanned[pieces]
 
     @cached_property
     def ordinary(self) -> float:
-        sample = self.of_pieces[:: self.stride]
+        sample = self.of_pieces(slice(None, None, max(1, len(self.vectors.pieces) // SAMPLE) if self.vectors else 1))
         return float(np.partition(sample, len(sample) // 4)[len(sample) // 4]) * len(sample) / (len(sample) + FEW)
 
     def of_items(self, ordinals: Ordinals) -> tuple[Scores, Scores, Ordinals]:
@@ -69,7 +75,7 @@ class Likeness:
                 first, count = first[has], count[has]
                 starts = np.cumsum(count) - count
                 pieces = np.repeat(first - starts, count) + np.arange(count.sum())
-                cosines = self.of_pieces[pieces]
+                cosines = self.of_pieces(pieces)
                 best[has] = np.maximum.reduceat(cosines, starts)
                 mean[has] = np.add.reduceat(cosines, starts) / count
                 piece[has] = np.maximum.reduceat(pieces * (cosines == np.repeat(best[has], count)), starts)

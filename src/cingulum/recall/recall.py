@@ -10,6 +10,7 @@ import numpy as np
 from cingulum.cognition.faculty import Structure
 from cingulum.errors import ModelUnavailable
 from cingulum.index.index import Index, View
+from cingulum.index.nominees import Unreachable
 from cingulum.index.sight import Sight
 from cingulum.models.head import EMBEDDER
 from cingulum.models.reranker import Reranker
@@ -77,22 +78,28 @@ class Recaller:
         embedder = self._parts.embedder
         if embedder is None:
             degraded.append("Searched by words alone: the embedder is off.")
-        try:
-            pool = self.pool(request, embedder)
-        except ModelUnavailable as error:
-            degraded.append(f"Searched by words alone: {error}.")
-            pool = self.pool(request, None)
+        pool, is_local = None, False
+        while pool is None:
+            try:
+                pool = self.pool(request, embedder, is_local)
+            except ModelUnavailable as error:
+                degraded.append(f"Searched by words alone: {error}.")
+                embedder = None
+            except Unreachable as error:
+                degraded.append(f"Searched this machine's cache of the index: {error}.")
+                is_local = True
         if pool.view.unindexed:
             degraded.append(f"About {pool.view.unindexed:,} changes are not indexed yet, and may be missed.")
         elif pool.view.unembedded and pool.likeness.vector is not None:
             degraded.append(f"{pool.view.unembedded:,} items have no vector yet, and are found by their words alone.")
         return pool
 
-    def pool(self, request: Request, embedder: Embedder | None) -> Pool:
+    def pool(self, request: Request, embedder: Embedder | None, is_local: bool = False) -> Pool:
         view = self._parts.index.read(self._settings.wait_seconds, embed=embedder is not None)
         asked = query.read(request.text, request.now, view)
         vector = embedder.embed([asked.gist], query=True)[0] if embedder else None
         reader = self._reader(request, view, embedder)
+        view = view if is_local else self._parts.index.nominating(view)
         return Pool(view, request.sight, asked, Likeness(view, vector), reader, request.limit, self._off)
 
     def _reader(self, request: Request, view: View, embedder: Embedder | None) -> Reader:

@@ -1,0 +1,1 @@
+"""LanceDB as the index that servers share. Its libraries are imported only once `index.url` is set."""
