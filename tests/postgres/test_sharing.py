@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import psycopg
 import pytest
-from helpers import eventually, files_holding
+from helpers import eventually, files_holding, run, run_json
 
 import cingulum
 from cingulum.intake import erased_elsewhere
@@ -118,6 +118,15 @@ def test_identity_and_core_knowledge_reach_the_other_machine(pair):
             a.core.write(name, "You are Crow.")
 
 
+def test_the_terminal_takes_an_address_and_lets_only_a_person_set_the_identity(postgres, tmp_path, monkeypatch):
+    monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
+    (file := tmp_path / "voice.md").write_text("You are Crow.")
+    with cingulum.open(postgres) as brain:
+        brain.core.write("identity", "You are Wren.")
+    assert "needs a person" in run("core", "identity", "--set", file, "--brain", postgres).stderr
+    assert run_json("core", "--brain", postgres) == {"identity": "You are Wren."}
+
+
 def test_a_skill_is_patched_undone_and_erased_across_machines(pair, postgres):
     a, b = pair
 
@@ -180,6 +189,6 @@ def test_a_new_owner_of_an_erased_name_inherits_no_files(postgres, servers):
     with cingulum.open(postgres, owner="ada", embedder="off") as brain:
         brain.remember(SECRET)
     assert files_holding(brain.path, "zanzibar")
-    custody.erase(servers[0].homes, "ada")
+    custody.erase(servers[0], "ada")
     with cingulum.open(postgres, owner="ada", embedder="off") as brain:
         assert found(brain, "safe") == files_holding(brain.path, "zanzibar") == []

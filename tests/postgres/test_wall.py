@@ -67,10 +67,12 @@ def test_a_query_that_forgets_its_owner_reaches_nobody_else_in_any_table(address
 def test_a_connection_keeps_nothing_of_its_last_owner(postgres):
     with closing(Database(postgres, connections=1)) as database:
         ada, seen = Store.open(database, "ada"), set()
-        for ending in ("commit", "rollback"):
+        for ending in ("commit", "rollback", "close"):
             with ada.reading() as connection:
                 seen.add(connection.exec_driver_sql("select pg_backend_pid()").scalar())
                 getattr(connection, ending)()
+            if ending == "close":
+                assert ada.rows(select(schema.owners))
             with database.altering() as connection:
                 pid, owner = connection.exec_driver_sql(
                     "select pg_backend_pid(), current_setting('cingulum.owner')"

@@ -18,7 +18,6 @@ from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.errors import InvalidInput
 from cingulum.records import Origin, Progress
-from cingulum.remote.address import is_address
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
@@ -48,7 +47,7 @@ def require_person(what: str) -> None:
 def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str] = ()) -> "Brain":
     # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
     gc.disable()
-    if embeds and not is_address(folder or settings.default_location()):
+    if embeds and "://" not in (folder or settings.default_location()):
         from cingulum.models.embedder import preload
 
         preload(settings.load(Path(os.path.expanduser(folder or settings.default_folder()))).embedder.model)  # noqa: PTH111
@@ -71,6 +70,11 @@ def _plain(value: Any) -> Any:
 
 def show(result: object, text: str, as_json: bool) -> None:
     print(json.dumps(result, default=_plain) if as_json else harmless(text))
+
+
+def show_done(operation: str | None, did: str, as_json: bool) -> None:
+    said = f"{did} `cingulum undo` takes it back." if operation else "It was so already."
+    show({"operation": operation}, said, as_json)
 
 
 def note(*lines: object) -> None:

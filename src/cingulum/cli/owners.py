@@ -32,7 +32,7 @@ def _tenants(brain: str | None) -> "Tenants":
     from cingulum.intake import gate
     from cingulum.tenants import Tenants
 
-    given = str(settings.default_folder()) if brain is None else brain
+    given = settings.default_location() if brain is None else brain
     if "://" in given:
         raise InvalidInput("owners are managed on the server's machine; give its folder with --brain")
     if not (folder := gate.path(given, "the brain")).is_dir():
@@ -110,7 +110,7 @@ def erase(owner: str, yes: bool, brain: str | None, as_json: bool) -> None:
     if not yes and click.prompt(f"This cannot be undone. Type {owner} to erase them", err=True) != owner:
         raise InvalidInput("that is another name, so nothing was erased")
     with _tenants(brain) as tenants:
-        revoked = custody.erase(tenants.homes, owner)
+        revoked = custody.erase(tenants, owner)
     show({"owner": owner, "tokens": revoked}, f"Erased {owner}, with {plural(revoked, 'token')}.", as_json)
 
 

@@ -22,7 +22,7 @@ PORT = 8737
 def _tenants(folder: str | None) -> "Tenants":
     from cingulum.tenants import Tenants
 
-    if folder and "://" in folder:
+    if "://" in (folder or settings.default_location()):
         raise InvalidInput("this works on the server's own folder, so run it on that machine")
     return Tenants(folder or settings.default_folder())
 

@@ -20,7 +20,7 @@ from cingulum.remote.address import is_address
 from cingulum.settings import CONFIG_FILE, STARTER_CONFIG, default_location
 
 _NEXT_STEPS = """\
-Conversations that you import are kept word for word, except for secrets, and stay on this machine.
+Conversations that you import are kept word for word, except for secrets, and stay {where}.
 
   cingulum import PATH        bring in your history
   cingulum remember "..."     keep a fact
@@ -48,7 +48,8 @@ def init(interview: bool | None, brain: str | None, as_json: bool) -> None:
         if not config.exists():
             config.write_text(STARTER_CONFIG, encoding="utf-8")
         note(*opened.reindex(missing_only=True))
-        show(opened.status(), f"Your brain is in {opened.path}.\n{_NEXT_STEPS}", as_json)
+        steps = _NEXT_STEPS.format(where="in PostgreSQL" if opened.settings.record.url else "on this machine")
+        show(opened.status(), f"Your brain is in {opened.path}.\n{steps}", as_json)
         if interview or (interview is None and can_ask and not (opened.core.identity() or opened.core.documents())):
             from cingulum.cli.talk.interview import offer
 

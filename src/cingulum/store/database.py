@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, InterfaceError, ProgrammingError
@@ -14,6 +14,8 @@ from cingulum.settings import RecordSettings, Settings
 from cingulum.store import sqlite
 from cingulum.store.postgres import Postgres
 from cingulum.store.schema import metadata
+
+T = TypeVar("T")
 
 # Outlasts the longest write that we make: the rewrite of a large file after an erase.
 BUSY_SECONDS = 60
@@ -70,8 +72,15 @@ class Database:
         """On PostgreSQL, with the login's own rights. The caller commits."""
         return self._connected(lambda: self._postgres.altering() if self._postgres else self._engine.connect())
 
+    def rows(self, owner: str, statement: Any, parameters: dict[str, Any]) -> list[Any]:
+        if postgres := self._postgres:
+            with self._connected(lambda: nullcontext(postgres.rows(owner, statement, parameters))) as rows:
+                return rows
+        with self.reading() as connection:
+            return list(connection.execute(statement, parameters).all())
+
     @contextmanager
-    def _connected(self, connect: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Connection]:
+    def _connected(self, connect: Callable[[], AbstractContextManager[T]]) -> Iterator[T]:
         try:
             with connect() as connection:
                 yield connection

@@ -3,17 +3,21 @@
 import hashlib
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, make_url
+from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.store import wall
 
+T = TypeVar("T")
+
+# The execution option that holds what to run first, in the same transaction.
+_FIRST = "cingulum_first"
 SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # The first with the role that `wall` needs.
 OLDEST_VERSION = 14
@@ -63,6 +67,24 @@ def name_of(url: URL) -> str:
     return f"postgresql://{host}:{port}/{url.database}"
 
 
+def _execute_after_setting(cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
+    """Statements in one pipeline are sent together, and are one transaction."""
+    if first := context.execution_options.get(_FIRST):
+        with cursor.connection.pipeline():
+            cursor.connection.execute(first)
+            cursor.execute(statement, parameters)
+    return bool(first)
+
+
+def _again_if_stale(action: Callable[[], T]) -> T:
+    try:
+        return action()
+    except DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        return action()  # The server has restarted, and the pool has been emptied.
+
+
 class Postgres:
     def __init__(self, location: str, connections: int, busy_seconds: int) -> None:
         url = address(location)
@@ -84,18 +106,37 @@ class Postgres:
         self._busy_seconds = busy_seconds
         self._places = threading.Semaphore(connections)
         self._holders: set[int] = set()
-        self._opening: str | None = None
+        self._common: str | None = None
+        event.listen(self.engine, "do_execute", _execute_after_setting)
 
     @contextmanager
     def transaction(self, owner: str | None) -> Iterator[Connection]:
         """One round trip begins it, names its owner, and tests the connection."""
+        opening = f"begin isolation level read committed; {self._setting(owner)}"
+        with self._opened(opening) as connection:
+            yield connection
+
+    def rows(self, owner: str, statement: Any, parameters: dict[str, Any]) -> list[Any]:
+        """A whole read in one round trip."""
+        options = {_FIRST: self._setting(owner)}
+
+        def read() -> list[Any]:
+            with self.engine.connect() as connection:
+                return list(connection.execute(statement, parameters, execution_options=options).all())
+
+        with self._place():
+            return _again_if_stale(read)
+
+    def _setting(self, owner: str | None) -> str:
+        """What it sets ends with the transaction."""
         if owner == wall.SERVER:
             raise InvalidInput(f"{owner} cannot name an owner")
-        if self._opening is None:
-            self._opening = self._examine()
-        whose = self._quote(wall.SERVER if owner is None else owner)
-        with self._opened(f"{self._opening}set local {wall.SETTING} = {whose}") as connection:
-            yield connection
+        if self._common is None:
+            self._common = self._examine()
+        return f"select {self._common}, {self._set(wall.SETTING, wall.SERVER if owner is None else owner)}"
+
+    def _set(self, name: str, value: str) -> str:
+        return f"set_config('{name}', {self._quote(value)}, true)"
 
     @contextmanager
     def altering(self) -> Iterator[Connection]:
@@ -107,15 +148,8 @@ class Postgres:
 
     @contextmanager
     def _opened(self, opening: str) -> Iterator[Connection]:
-        with self._place():
-            try:
-                connection = self._connect(opening)
-            except DBAPIError as error:
-                if not error.connection_invalidated:
-                    raise
-                connection = self._connect(opening)  # The server has restarted, and the pool has been emptied.
-            with connection:
-                yield connection
+        with self._place(), _again_if_stale(lambda: self._connect(opening)) as connection:
+            yield connection
 
     def _connect(self, opening: str) -> Connection:
         with ExitStack() as stack:
@@ -142,10 +176,10 @@ class Postgres:
 
     def _examine(self) -> str:
         with self.altering() as connection:
-            opening = f"begin isolation level read committed; set local lock_timeout = '{self._busy_seconds}s'; "
+            common = {"lock_timeout": f"{self._busy_seconds}s", **wall.humbling(connection, self.name)}
             if self._settings(connection, "synchronous_commit")[0] == "off":
-                opening += "set local synchronous_commit = on; "  # A write that we acknowledge is on disk.
-            return opening + wall.humbling(connection, self.name)
+                common["synchronous_commit"] = "on"  # A write that we acknowledge is on disk.
+        return ", ".join(self._set(*each) for each in common.items())
 
     def _settings(self, connection: Connection, *names: str) -> Any:
         return connection.exec_driver_sql("select " + ", ".join(f"current_setting('{name}')" for name in names)).one()

@@ -61,8 +61,7 @@ class Store:
         return self.database.writing(self.owner)
 
     def rows(self, statement: Any, **parameters: Any) -> list[Any]:
-        with self.reading() as connection:
-            return list(connection.execute(statement, parameters).all())
+        return self.database.rows(self.owner, statement, parameters)
 
     def try_writing(self) -> None:
         """A real write that changes nothing of meaning. It raises StorageError if the record does not take it."""

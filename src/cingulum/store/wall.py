@@ -54,8 +54,8 @@ def lower(connection: Connection) -> None:
             connection.exec_driver_sql(f'alter table "{name}" no force row level security')
 
 
-def humbling(connection: Connection, name: str) -> str:
-    """What a transaction must say first so that the wall holds for this login. Most need say nothing."""
+def humbling(connection: Connection, name: str) -> dict[str, str]:
+    """What a transaction must set so that the wall holds for this login. Most need nothing."""
     is_exempt, may_humble, schema = connection.exec_driver_sql(
         f"select rolsuper or rolbypassrls, pg_has_role('{HUMBLE_ROLE}', 'member'), quote_ident(current_schema()) "
         "from pg_roles where rolname = current_user"
@@ -63,4 +63,4 @@ def humbling(connection: Connection, name: str) -> str:
     if is_exempt and not may_humble:
         raise StorageError(f"{name}: this role bypasses row-level security; use one without BYPASSRLS")
     # The default search path depends on the role.
-    return f"set local role {HUMBLE_ROLE}; set local search_path = {schema}; " if is_exempt else ""
+    return {"role": HUMBLE_ROLE, "search_path": schema} if is_exempt else {}
