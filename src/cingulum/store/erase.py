@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import exists, or_
 
 from cingulum.records import MERGED
-from cingulum.store import echoes, entries, shelf, skill_files
+from cingulum.store import answers, echoes, entries, shelf, skill_files
 from cingulum.store.lookup import Named
 from cingulum.store.rows import batches, digest, fingerprint, to_turn
 from cingulum.store.schema import (
@@ -97,6 +97,7 @@ def erase(write: Write, targets: Sequence[Named]) -> list[str]:
         for table in (undo_records, undo_rows)
     ]
     write.run(write.update(operations).where(operations.c.deliberate, *empty).values(deliberate=False))
+    answers.blank(write)
     write.next("erasure")
     return ids
 
