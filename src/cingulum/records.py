@@ -117,8 +117,8 @@ class StoredTurn:
     text: str
     at: datetime
     thinking: str = ""
-    tool_calls: Sequence[ToolCall] = ()
-    tool_results: Sequence[ToolResult] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_results: tuple[ToolResult, ...] = ()
     key: str | None = None
     newer: str | None = None
     until: datetime | None = None

@@ -56,7 +56,7 @@ def test_a_chat_uses_the_clients_model_and_the_servers_memory(served, scripted):
             "Noted.",
         ]
         assert brain.models.spent()[0].calls == 2
-        print(chat.news())
+        assert any(line.startswith("On the server") and "no language model" in line for line in chat.news())
 
 
 def test_a_finding_is_checked_on_the_client_and_kept_on_the_server(served):

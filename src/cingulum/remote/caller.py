@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import IO, Any
 
 from pydantic import ValidationError
@@ -12,6 +13,7 @@ from cingulum.cognition import scopes
 from cingulum.errors import Forbidden, StorageError
 from cingulum.intake.projects import Project
 from cingulum.remote.line import Line
+from cingulum.reports import Extracted
 
 # Besides uploads and downloads, the calls that may wait on a language model or go through the whole brain.
 _LONG = frozenset(
@@ -49,7 +51,10 @@ class Caller:
 
     def call(self, name: str, given: Mapping[str, Any], *, scope: str | None = None) -> Any:
         body, scope = shape(name).write_arguments(given), self.scope if scope is None else scope
-        return self._answer(name, self.line.send(name, body, scope=scope, is_long=name in _LONG).content)
+        answer = self._answer(name, self.line.send(name, body, scope=scope, is_long=name in _LONG).content)
+        if isinstance(answer, Extracted):
+            return replace(answer, failures=[f"On the server: {each}" for each in answer.failures])
+        return answer
 
     def upload(self, name: str, given: Mapping[str, Any], file: IO[bytes]) -> Any:
         plain = json.loads(shape(name).write_arguments(given)).items()

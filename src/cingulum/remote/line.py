@@ -14,7 +14,7 @@ import httpx2
 from pydantic import TypeAdapter, ValidationError
 
 from cingulum.api import wire
-from cingulum.errors import Busy, Error, InvalidInput, StorageError, TooLarge, Unauthorized
+from cingulum.errors import Busy, Error, InvalidInput, ModelUnavailable, StorageError, TooLarge, Unauthorized
 from cingulum.records import MAX_REQUEST_BYTES
 from cingulum.remote.address import Address
 
@@ -153,7 +153,9 @@ class Line:
         if 300 <= status < 400:
             return StorageError(f"{server} redirects elsewhere, and a token follows no redirect; use the new address")
         foreign = _FOREIGN_ERRORS.get(status, StorageError)(f"{server} answered with status {status}")
-        return wire.read_error(response.content) or foreign
+        error = wire.read_error(response.content) or foreign
+        # Its advice on settings would be taken for advice about this machine.
+        return type(error)(f"on the server, {error}") if isinstance(error, ModelUnavailable) else error
 
 
 def _cause(error: httpx2.RequestError) -> str:
