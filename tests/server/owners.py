@@ -137,7 +137,7 @@ class Api:
 _ALSO = {
     "erase": lambda names: {"ids": [names["turn"]]},
     "read": lambda names: {"id": names["session"]},
-    "project_scope": lambda _: {"name": "shop", "aliases": ["path:0123456789abcdef"], "create": True},
+    "project_scope": lambda _: {"name": "shop", "aliases": ["path:0123456789abcdef"]},
     "core.write": lambda _: {"name": "house"},
     "edit": lambda _: {"body": "It is so."},
     "review.correct": lambda _: {"body": "It is truly so."},

@@ -10,12 +10,14 @@ from contextlib import closing
 
 import httpx2
 import pytest
-from helpers import COMMAND, configure, files_holding, repository, run, run_json, transcript
+from click.testing import CliRunner
+from helpers import COMMAND, configure, files_holding, repository, transcript
 from server.owners import SKILL
 from serving import Served, bearer
 
 from cingulum.api import wire
 from cingulum.brain import Brain
+from cingulum.cli import app
 from cingulum.server import routes
 from cingulum.server.limits import Allowance, Throttled
 from cingulum.store import database
@@ -187,10 +189,17 @@ def test_a_record_that_takes_no_write_is_a_503_until_it_does(tmp_path, embedder,
         assert served.http.get("/health/ready").status_code == 200
 
 
+def tokens(*arguments):
+    return json.loads(CliRunner().invoke(app, ["tokens", *arguments, "--json"], catch_exceptions=False).stdout)
+
+
 def test_from_the_terminal_a_token_is_shown_once_and_a_stop_finishes_what_is_in_flight(folder):
     configure(folder, '[embedder]\nmodel = "off"')
-    made, spare = run_json("tokens", "create", "ada", "--org", "acme"), run_json("tokens", "create", "--role", "reader")
-    assert run("tokens", "create", "../ada").returncode == 1 and files_holding(folder, made["token"][5:]) == []
+    made, spare = tokens("create", "ada", "--org", "acme"), tokens("create", "--role", "reader")
+    assert (
+        CliRunner().invoke(app, ["tokens", "create", "../ada"]).exit_code == 1
+        and files_holding(folder, made["token"][5:]) == []
+    )
     with subprocess.Popen(
         [COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
@@ -199,7 +208,7 @@ def test_from_the_terminal_a_token_is_shown_once_and_a_stop_finishes_what_is_in_
             assert url.startswith("http://127.0.0.1:")
             with httpx2.Client(base_url=url, headers=bearer(made["token"]), trust_env=False, timeout=60) as http:
                 assert http.get("/v1/whoami", headers=bearer(spare["token"])).json()["owner"] == "local"
-                assert "revoked" in run("tokens", "revoke", spare["id"]).stdout
+                assert tokens("revoke", spare["id"])["revoked_at"]
                 assert http.get("/v1/whoami", headers=bearer(spare["token"])).status_code == 401
 
                 def slowly():
@@ -217,5 +226,5 @@ def test_from_the_terminal_a_token_is_shown_once_and_a_stop_finishes_what_is_in_
             process.kill()
     # The log goes when the last connection closes.
     assert not (folder / "brain.db-wal").exists()
-    listed = run_json("tokens", "list", "ada")
+    listed = tokens("list", "ada")
     assert [(each["role"], each["organisations"], "token" in each) for each in listed] == [("agent", ["acme"], False)]

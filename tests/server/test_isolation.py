@@ -6,11 +6,13 @@ import zipfile
 import pytest
 from server.owners import ALIKE, UNLIMITED, UPLOADS, Api, exported, mcp, naming, plant, tool_calls
 from serving import Served, bearer
+from sqlalchemy import select
 
 from cingulum.api import wire
 from cingulum.records import SHORT_ID_CHARACTERS
 from cingulum.store.store import Store
 
+NOT_FOUND = 404
 COUNTING = ("status", "parts", "models.spent", "extraction.waiting", "capture.excluded", "live_session", "routines.bar")
 ENDING = ("forget", "erase", "undo", "review.reject", "review.merge", "review.settle", "skills.uninstall")
 
@@ -44,7 +46,8 @@ class Trial:
         result = mcp(self.served, self.bo.token, "tools/call", name=name, arguments=given)
         self.look(name, str(result))
         assert "the server failed" not in str(result)
-        return result.get("isError")
+        is_unknown = result.get("isError") and "has the id" in str(result)
+        return NOT_FOUND if is_unknown else result.get("isError")
 
     def search(self, calls):
         for call in calls:
@@ -67,14 +70,18 @@ class Trial:
     def compare(self, send, name, schema, given, value):
         nobodys = value[:3] + "q" * (len(value) - 3)
         for hers, made_up in zip(naming(schema, value), naming(schema, nobodys), strict=True):
-            if self.fits(name, *hers, value) and send(name, given | hers) != send(name, given | made_up):
+            if not self.fits(name, *hers, value) or (outcome := send(name, given | hers)) == NOT_FOUND:
+                continue
+            if outcome != send(name, given | made_up):
                 self.leaks.append((name, hers))
 
     def fits(self, call, argument, value):
         """To try every kind of id in every place would take minutes."""
         kind = next(kind for kind, name in self.ada.names.items() if name.startswith(value))
-        if call in ("get", "read", "erase", "forget") or (call, argument) == ("plan", "id"):
+        if call in ("get", "read", "erase", "forget"):
             return True
+        if call == "plan":
+            return kind in ("goal", "reminder")
         if argument in ("session", "key", "operation"):
             return kind == argument
         subject = call.partition(".")[0]
@@ -136,8 +143,6 @@ def test_nothing_of_another_owner_can_be_read_changed_counted_or_linked(tmp_path
 
 
 def test_the_trial_finds_a_store_that_forgets_the_owner(tmp_path, embedder, monkeypatch):
-    from sqlalchemy import select
-
     with Served(tmp_path / "server", embedder, UNLIMITED) as served:
         trial = Trial(served, plant(served, "ada", "quokkaberg"), plant(served, "bo", "bramblewick"))
         walled = Store.select

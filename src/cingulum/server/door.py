@@ -30,7 +30,9 @@ class Door:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not secret.strip():
             raise Unauthorized("this needs a token, as `Authorization: Bearer …`; `cingulum tokens create` makes one")
-        if not (token := await self.quickly(tokens.find, self.service.tenants.database, secret.strip())):
+        asked = (record := self.service.tenants.database), secret.strip()
+        # SQLite's readers never wait, and this read costs a fifth of the way to a thread and back.
+        if not (token := tokens.find(*asked) if record.is_sqlite else await self.quickly(tokens.find, *asked)):
             # A good token still gets in, so that nobody can lock out those who share their address.
             self._failures.spend(request.client.host if request.client else "")
             raise Unauthorized("the server does not know this token, or it was revoked")
