@@ -84,7 +84,7 @@ def test_every_change_is_undone(brain):
     before = states()
     for act in (
         goals.suspend,
-        goals.abandon,
+        lambda id: goals.abandon(id, origin="person"),
         lambda id: goals.finish(id, origin="person"),
         lambda id: goals.progress(id, 0.4),
         lambda id: goals.change(id, priority="high"),
@@ -93,7 +93,7 @@ def test_every_change_is_undone(brain):
         assert states() != before
         brain.undo()
         assert states() == before
-    goals.abandon(goal.id)
+    goals.abandon(goal.id, origin="person")
     goals.resume(goal.id)
     assert states() == before
 

@@ -87,3 +87,20 @@ def test_a_faculty_that_fails_is_reported_and_each_step_is_reflected_on_once(emb
             brain.audit("Done", "s", [cingulum.Evidence(each) for each in actions])
         assert seen == [["a", "b"], ["c"], [], ["c", "a"]]
         assert [each.name for each in brain.parts() if each.sort == "faculty"] == list(NAMES) and len(NAMES) == 21
+
+
+def test_an_entry_is_hidden_while_all_its_sources_are_forgotten_in_every_process(brain, embedder):
+    memory = brain.remember("The zebra lives in the garage")
+    brain.record("a day", [cingulum.Turn("user", "hello"), cingulum.Turn("user", "again")])
+    put = lambda *sources: wishes(brain).put(Wish(sources=sources))  # noqa: E731
+    both, unshelved, free = put("a day", memory.id), put("a day", "not yet"), put()
+    step = put(both.id)
+    with cingulum.open(embedder=embedder) as other:
+        first = brain.forget("a day")
+        assert len(wishes(other).open("")) == 4
+        brain.forget(memory.id)
+        assert set(wishes(other).open("")) == set(wishes(other).find()) == {unshelved, free}
+        again = brain.undo(first).operation
+        assert set(wishes(other).open("")) == {both, unshelved, free, step}
+        brain.undo(again)
+        assert set(wishes(other).open("")) == {unshelved, free}

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cingulum.cognition.cues import Cues
+from cingulum.cognition.cues import Cues, own
 from cingulum.cognition.faculty import Bid, Faculty
 from cingulum.records import Found, SessionOutcome
 from cingulum.store.write import Operation
 
 if TYPE_CHECKING:
     from cingulum.attention.reach import Reach
+
+_PLAY = "role-play"
 
 
 class Step(NamedTuple):
@@ -52,6 +54,13 @@ class Moment:
     def notes(self, faculty: str) -> dict[str, Any]:
         """A faculty's scratch for this session: JSON of ids and numbers, never text. It can be lost."""
         return self.all_notes.setdefault(faculty, {})
+
+    @cached_property
+    def is_playing(self) -> bool:
+        """Whether a role-play is on, in which nothing is the user's own word."""
+        if is_on := own.is_playing(self.message, bool(self.all_notes.pop(_PLAY, None))):
+            self.notes(_PLAY)["is_on"] = True
+        return is_on
 
     @cached_property
     def vector(self) -> NDArray[np.float32] | None:

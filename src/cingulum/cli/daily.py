@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 
 import click
@@ -220,7 +221,9 @@ def undo(operation: str | None, brain: str | None, as_json: bool) -> None:
     """Take back an operation; by default your last one."""
     with open_brain(brain) as opened:
         undone = opened.undo(operation)
-        first = opened.get(undone.restored[-1]) if undone.restored else None
+        first = None
+        with suppress(NotFound):  # A goal, a reminder or a skill is neither a memory nor a turn.
+            first = opened.get(undone.restored[-1]) if undone.restored else None
     named = f': "{first.title}"' if isinstance(first, Memory) and undone.action not in ("import", "sleep") else ""
     done = f"Undid {undone.action} ({text.plural(len(undone.restored), 'item')}{named})."
     if undone.operation:

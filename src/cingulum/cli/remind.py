@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cingulum.cli.common import all_scopes_option, brain_option, json_option, note, open_brain, require_person, show
+from cingulum.cli.common import (
+    all_scopes_option,
+    brain_option,
+    json_option,
+    note,
+    open_brain,
+    origin,
+    require_person,
+    show,
+)
 from cingulum.cognition.scopes import EVERY
 from cingulum.errors import InvalidInput
 
@@ -58,7 +67,8 @@ def remind(
         elif snooze is not None:
             changed = reminders.snooze(snooze, *filter(None, [at]))
         else:
-            changed = reminders.done(done) if done is not None else reminders.cancel(cancel or "")
+            close = reminders.done if done is not None else reminders.cancel
+            changed = close(done or cancel or "", origin="person" if origin() == "person" else "agent")
         show(changed, wording.was_set(changed) if words else wording.listed(changed), as_json)
 
 

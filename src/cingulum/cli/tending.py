@@ -14,17 +14,13 @@ from cingulum.cli.common import (
     require_person,
     scope_option,
     show,
+    show_done,
 )
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import tending
 from cingulum.display.text import short
 from cingulum.errors import InvalidInput
 from cingulum.records import LinkType
-
-
-def _done(operation: str | None, did: str, as_json: bool) -> None:
-    said = f"{did} `cingulum undo` takes it back." if operation else "It was so already."
-    show({"operation": operation}, said, as_json)
 
 
 @click.command()
@@ -52,7 +48,7 @@ def pin(id: str, off: bool, brain: str | None, as_json: bool) -> None:
     require_person("core memories are a person's to choose")
     with open_brain(brain) as opened:
         operation = opened.review.unpin(id) if off else opened.review.pin(id)
-    _done(operation, f"{'Unpinned' if off else 'Pinned'} {id}.", as_json)
+    show_done(operation, f"{'Unpinned' if off else 'Pinned'} {id}.", as_json)
 
 
 @click.command()
@@ -65,7 +61,7 @@ def pin(id: str, off: bool, brain: str | None, as_json: bool) -> None:
 def link(source: str, type: LinkType, target: str, weight: float, brain: str | None, as_json: bool) -> None:
     """State how one memory bears on another."""
     with open_brain(brain) as opened:
-        _done(opened.link(source, type, target, weight), "Linked them.", as_json)
+        show_done(opened.link(source, type, target, weight), "Linked them.", as_json)
 
 
 @click.command()
@@ -94,9 +90,9 @@ def entities(
         raise InvalidInput("give either --merge, or --split with any --memory")
     with open_brain(brain) as opened:
         if merge:
-            _done(opened.entities.merge(*merge), "Merged them.", as_json)
+            show_done(opened.entities.merge(*merge), "Merged them.", as_json)
         elif split:
-            _done(opened.entities.split(split, *memory), "Split it.", as_json)
+            show_done(opened.entities.split(split, *memory), "Split it.", as_json)
         else:
             found = opened.entities.find(name, scope=EVERY if all_scopes else scope, limit=limit)
             listed = "\n".join(tending.entity(each, scope=all_scopes) for each in found)

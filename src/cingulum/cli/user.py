@@ -4,13 +4,8 @@ from typing import Literal
 
 import click
 
-from cingulum.cli.common import all_scopes_option, brain_option, json_option, open_brain, scope_option, show
+from cingulum.cli.common import all_scopes_option, brain_option, json_option, open_brain, scope_option, show, show_done
 from cingulum.cognition.scopes import EVERY
-
-
-def _done(operation: str | None, did: str, as_json: bool) -> None:
-    said = f"{did} `cingulum undo` takes it back." if operation else "It was so already."
-    show({"operation": operation}, said, as_json)
 
 
 @click.command()
@@ -35,7 +30,7 @@ def user(
 
     with open_brain(brain, embeds=bool(request)) as opened:
         if drop is not None:
-            _done(opened.user.drop(drop), "Dropped.", as_json)
+            show_done(opened.user.drop(drop), "Dropped.", as_json)
             return
         scope = EVERY if all_scopes else scope
         traits = opened.user.bearing_on(" ".join(request), scope=scope) if request else opened.user.traits(scope=scope)
@@ -65,7 +60,7 @@ def gaps(
 
     with open_brain(brain) as opened:
         if dismiss is not None:
-            _done(opened.gaps.dismiss(dismiss), "Dismissed.", as_json)
+            show_done(opened.gaps.dismiss(dismiss), "Dismissed.", as_json)
             return
         scope = EVERY if all_scopes else scope
         found = opened.gaps.search(scope=scope) if search else ()

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
-from cingulum.cognition.cues import standing
-from cingulum.cognition.cues.text import END_CHARACTERS, either, find, is_long, plain, prose
+from cingulum.cognition.cues import own, standing
+from cingulum.cognition.cues.text import END_CHARACTERS, is_long, prose
 from cingulum.cognition.english import FUNCTION_WORDS
 from cingulum.cognition.fence import without_fenced
 from cingulum.extraction import stance
@@ -23,23 +23,6 @@ from cingulum.store import feed, shelf
 
 Item = Memory | StoredTurn
 
-# A word or two in quotes is a name. More is somebody's speech.
-_SPEECH = re.compile(r"""["“](?=[^"“”]*\b(?:I|[Mm]y)\b)[^"“”]*["”]|(?<!\w)['‘](?:I|My)\b.*?['’](?!\w)""")
-_MARKED_UP = re.compile(r"<([\w-]+)[^<>]*>.*?</\1>", re.DOTALL)
-# What follows one of these is pasted, or spoken in a part.
-_HANDS_OVER = either(
-    r"(?:e-?mail|message|letter|review|post|text|note|essay|bio|transcript|comment|story|script|dialogue|paragraph"
-    r"|sentences?|lyrics|tweet|example|profile|ticket|sent(?: me)?(?: this)?)\b[^.:!?]{0,50}(?=:(?: |$))",
-    r"^(?:act|acting|speak|respond|answer|reply) (?:as|like)|in character|play the (?:role|part)|^you are (?:now )?an?",
-    r"(?:im|i am|ill be|i will be) (?:playing|acting as)|(?:ill|i will|lets) play an?|^dear \w+|forwarded message",
-    r"^(?!(?:fyi|btw|note|ps|also|update|correction|remember|context|background|reminder|important):)"
-    r"\w+(?=: (?:i|im|my) )",
-)
-_ROLE_PLAY = either(
-    r"role-?play\w*|(?:lets|you) pretend|^pretend|(?:stay|remain) in character|play the (?:role|part) of",
-    r"(?:ill|i will) (?:be|play) (?:an?|the) [^.]*\byou(?:ll| will)? (?:be|play|are)",
-)
-_ENDS_PLAY = r"out of character|ooc|(?:stop|end|enough|done)\b[^.]{0,20}\b(?:role-?play\w*|pretending)|in real life"
 # How far around a turn to look for the start of a role-play, and for a "just kidding".
 TURNS_BACK, TURNS_ON = 40, 6
 _BYTE = 127
@@ -51,19 +34,10 @@ def stated(message: str, following: str = "") -> list[str]:
     if is_long(said):  # Past its first paragraph, a long message is mostly pasted.
         said = said[:END_CHARACTERS].partition("\n\n")[0]
         said = said[: max(map(said.rfind, ".!?\n")) + 1]
-    clauses = []
-    for clause in stance.read(_SPEECH.sub("…", _MARKED_UP.sub("\n", said)), following[:END_CHARACTERS]):
-        if find(_HANDS_OVER, plain(clause.text)) or not standing.speaks_for_itself(clause.text):
-            break
-        if not clause.doubt and "…" not in clause.text:
-            clauses.append(clause.text)
-    return clauses
-
-
-def is_playing(message: str, was_playing: bool) -> bool:
-    """Whether a role-play is on, once this has been said."""
-    words = plain(message[:END_CHARACTERS])
-    return not find(_ENDS_PLAY, words) and (was_playing or bool(find(_ROLE_PLAY, words)))
+    clauses = stance.read(own.spoken(said), following[:END_CHARACTERS])
+    return [
+        each.text for each in clauses if not (each.doubt or own.GAP in each.text or standing.is_only_for_now(each.text))
+    ]
 
 
 @lru_cache(maxsize=4096)
@@ -85,11 +59,13 @@ def stated_in(desk: Desk, turn: StoredTurn) -> list[str]:
     """As `stated`, knowing the user's turns around it."""
     start = max(0, turn.position - TURNS_BACK)
     near = islice(shelf.read(desk.store, turn.session, start, page=TURNS_BACK + TURNS_ON), TURNS_BACK + TURNS_ON)
-    own = [each for each in near if role_of(each) == Role.USER and each.text]
+    users = [each for each in near if role_of(each) == Role.USER and each.text]
     playing = False
-    for each in own:
-        playing = is_playing(each.text, playing) if each.position <= turn.position else playing
-    return [] if playing else stated(turn.text, next((each.text for each in own if each.position > turn.position), ""))
+    for each in users:
+        playing = own.is_playing(each.text, playing) if each.position <= turn.position else playing
+    return (
+        [] if playing else stated(turn.text, next((each.text for each in users if each.position > turn.position), ""))
+    )
 
 
 def is_own(item: Item) -> bool:

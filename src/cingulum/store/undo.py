@@ -9,13 +9,13 @@ from typing import Any
 
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.reports import Undone
-from cingulum.store import entries, lookup, memories, plain, schema, shelf
+from cingulum.store import entries, lookup, memories, plain, schema, shelf, veiling
 from cingulum.store.rows import BATCH, to_memory
 from cingulum.store.schema import imported_files, operations, turns, undo_records, undo_rows
 from cingulum.store.store import Store
-from cingulum.store.write import Operation, Write
+from cingulum.store.write import WITHDRAWN, Operation, Write
 
-_TURN_STATE = turns.c["ordinal", "id", "state", "operation"]
+_TURN_STATE = turns.c["ordinal", "id", "session", "state", "operation"]
 # Each is read, written and logged by itself.
 ROWS_AT_ONCE = 100
 
@@ -25,10 +25,12 @@ def forget(write: Write, named: lookup.Named) -> None:
         row = memories.with_id(write, named.row.id)
         if row and row.state != "forgotten":
             memories.revise(write, row, replace(to_memory(row), state="forgotten"))
+            veiling.follow(write, [row.id])
         return
     chosen = turns.c["id" if named.what == "turn" else "session"] == named.row.id
     showing = write.select(turns, *_TURN_STATE).where(chosen, turns.c.state != "forgotten")
-    shelf.set_state(write, write.rows(showing), "forgotten")
+    shelf.set_state(write, rows := write.rows(showing), "forgotten")
+    veiling.follow(write, (each for row in rows for each in (row.id, row.session)))
 
 
 def undo(store: Store, id: str | None, actor: str, now: datetime, follow: Callable[[list[int]], None]) -> Undone:
@@ -88,7 +90,7 @@ def _restore(write: Write, records: list[Any], restored: list[str], skipped: lis
     kept = write.rows(write.select(schema.memories).where(schema.memories.c.ordinal.in_(ordinals)))
     said = write.rows(write.select(turns, *_TURN_STATE).where(turns.c.ordinal.in_(ordinals)))
     way_back = {record.ordinal: record for record in records}
-    alike = defaultdict(list)
+    alike, turned = defaultdict(list), list[str]()
     for row in (*kept, *said):
         record = way_back[row.ordinal]
         if row.operation != record.after:
@@ -101,8 +103,12 @@ def _restore(write: Write, records: list[Any], restored: list[str], skipped: lis
         else:
             alike[record.state, record.before].append(row)
         restored.append(row.id)
+        # What an undone import took back returns with the next import, which is no undo.
+        if record.before != WITHDRAWN and "forgotten" in (row.state, record.state):
+            turned += [row.id] if "version" in row._mapping else [row.id, row.session]
     for (state, before), rows in alike.items():
         shelf.set_state(write, rows, state, before)
+    veiling.follow(write, turned)
 
 
 def _restore_rows(write: Write, records: list[Any], restored: list[str], skipped: list[str]) -> None:

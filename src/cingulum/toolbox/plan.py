@@ -31,7 +31,7 @@ def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
             return echoed(brain.routines.suggest(text, when), brain.clock())
         if action == "goal" or (action != "remind" and id.startswith("g")):
             return _goal(brain, action, text, when, id, session())
-        return _reminder(brain, action, text, when, id)
+        return _reminder(brain, action, text, when, id, session())
 
     return plan
 
@@ -59,11 +59,11 @@ def _goal(brain: Brain, action: Action, text: str, when: str, id: str, session: 
     elif action == "snooze":
         goal = goals.change(id, due=when) if when else goals.suspend(id)
     else:
-        goal = goals.resume(id) if action == "resume" else goals.abandon(id)
+        goal = goals.resume(id) if action == "resume" else goals.abandon(id, session=session)
     return changed(goal, brain.clock())
 
 
-def _reminder(brain: Brain, action: Action, text: str, when: str, id: str) -> str:
+def _reminder(brain: Brain, action: Action, text: str, when: str, id: str, session: str) -> str:
     from cingulum.cognition import upcoming
     from cingulum.mind.intentions import wording
 
@@ -75,4 +75,4 @@ def _reminder(brain: Brain, action: Action, text: str, when: str, id: str) -> st
         return wording.was_set(reminders.add(text, at=when or None))
     if action in ("snooze", "resume"):
         return wording.listed(reminders.snooze(id, *filter(None, [when])))
-    return wording.listed(reminders.done(id) if action == "done" else reminders.cancel(id))
+    return wording.changed((reminders.done if action == "done" else reminders.cancel)(id, session=session))

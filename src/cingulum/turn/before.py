@@ -51,6 +51,7 @@ class Before:
                     paged.move(desk, session, window.first if window else None)
             keeping.follow(session, cues, desk.clock().timestamp())
             moment = moments.of(self._attention.reach, session, message)
+            cues = cues._replace(rules=()) if moment.is_playing else cues
             moment.cues, is_skipped = cues, not has_moved and desk.faculties.skips(cues)
             moment.opening = not (session.opened or is_skipped)
             offered = [] if is_skipped else list(self._bids(moment, session, degraded))

@@ -65,7 +65,7 @@ def passages(message: str) -> list[str]:
 
 def combined(message: str, worded: Cues, heard: Heard, bars: Mapping[str, float]) -> Cues:
     """`heard` has the head's chances for each of the message's `passages`. They only add to what the wording shows."""
-    parts = _sentences(said := cues.prose(message))
+    parts = _sentences(cues.prose(message))
     opening = _opening(parts)
 
     def shows(cue: str, passage: str) -> bool:
@@ -77,8 +77,8 @@ def combined(message: str, worded: Cues, heard: Heard, bars: Mapping[str, float]
     corrects = shows("correction", opening) and verdicts.could_correct(opening)
     correction = worded.correction or (corrects and not worded.approval)
     approves = worded.approval or (shows("approval", opening) and verdicts.could_approve(opening))
-    # An order that comes with an approval is about the finished work, and a long message's sentences may be pasted.
-    candidates = [] if approves or text.is_long(said) or not standing.speaks_for_itself(said) else parts
+    # An order that comes with an approval is about the finished work.
+    candidates = [] if approves else [each for each in standing.candidates(message) if each in parts]
     sounds_lasting = shows("rule", opening) and not worded.correction
     meant = [each for each in candidates if shows("rule", each) and _is_lasting(each, sounds_lasting)]
     # A sentence of the opening is better judged with its neighbours.

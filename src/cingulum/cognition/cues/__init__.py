@@ -6,7 +6,7 @@ These are the readings that wording alone makes safe. `turn.hearing` adds those 
 from typing import NamedTuple
 
 from cingulum.cognition.cues import history, small_talk, standing, verdicts
-from cingulum.cognition.cues.text import END_CHARACTERS, ends, is_long, prose, sentences
+from cingulum.cognition.cues.text import END_CHARACTERS, ends, prose, sentences
 
 __all__ = ["MOST_RULES", "Cues", "prose", "read", "sentences"]
 
@@ -38,7 +38,5 @@ def read(message: str) -> Cues:
         history=any(map(history.points_back, parts)),
         correction=correction,
         approval=not correction and any(map(verdicts.approves, opening)),
-        rules=()
-        if is_long(said) or not standing.speaks_for_itself(said)
-        else tuple(filter(standing.is_rule, parts))[:MOST_RULES],
+        rules=tuple(filter(standing.is_rule, standing.candidates(message)))[:MOST_RULES],
     )

@@ -1,6 +1,7 @@
 """Wording that lays down a rule or a taste. The sentence is stored as it is, so a doubtful one is left out."""
 
-from cingulum.cognition.cues.text import either, find, plain
+from cingulum.cognition.cues import own
+from cingulum.cognition.cues.text import either, find, is_long, plain, prose, sentences
 from cingulum.records import MAX_TITLE_CHARACTERS
 
 FEWEST_WORDS = 3
@@ -43,11 +44,7 @@ PASSING = either(
     r"(?:for|in|on) this (?:one|task|pr|change|session|run|commit|ticket|function)|before you (?:start|begin),",
     r"for (?:this|that)\W*$",
 )
-_NOT_THE_USERS_OWN = either(
-    r"(?:says|said|reads|states|wrote|following|this text|these lines)\s*:|translate|proofread|paraphrase|rephrase",
-    r"(?:write|draft|create|edit|review|improve)\b[^.]{0,40}\b(?:prompt|instructions|poem|story|slogans?|policy)",
-    r"(?:just|only) (?:for )?(?:today|now|this (?:once|time|session))",
-)
+_ONLY_NOW = r"(?:just|only) (?:for )?(?:today|now|this (?:once|time|session))"
 _LASTING = either(FROM_NOW, NAMES_A_RULE, ORDERS_ALWAYS, TASTE, _GENERALISES)
 _QUESTION = r"[^?]*\?\W*$|^(?:how|why|what|whats|where|which|is|are|does|(?:do|should|can) (?:i|we))"
 _ONE_JOB = r"(?:(?:write|make|create|give me|build) an?|add|remove|delete|fix|rename|replace|convert|list|find)"
@@ -68,9 +65,15 @@ def is_rule(sentence: str) -> bool:
     return could_be_rule(sentence) and bool(find(_LASTING, plain(sentence)))
 
 
-def speaks_for_itself(said: str) -> bool:
-    """False if its orders may be quoted, meant for someone else, or taken back as only for the moment."""
-    return not find(_NOT_THE_USERS_OWN, plain(said))
+def is_only_for_now(said: str) -> bool:
+    return bool(find(_ONLY_NOW, plain(said)))
+
+
+def candidates(message: str) -> list[str]:
+    """The sentences in which a rule may stand: the user's own, whole, and not taken back as only for the moment."""
+    if is_long(said := prose(message)) or is_only_for_now(said):
+        return []
+    return [each for each in sentences(own.spoken(message)) if own.GAP not in each and each in message]
 
 
 def could_be_rule(sentence: str) -> bool:

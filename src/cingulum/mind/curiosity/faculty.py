@@ -124,7 +124,7 @@ class CuriosityFaculty(Attending):
 
     def _hear(self, moment: Moment) -> Iterator[Bid]:
         notes = moment.notes(NAME)
-        if moment.cues.trivial or own_words.is_playing(moment.message, False):
+        if moment.cues.trivial or moment.is_playing:
             return
         for gap in self._wonder.gaps(moment.scope):
             was_put = notes.get("raised") == gap.id and notes.get("put") == moment.number

@@ -48,6 +48,7 @@ class Aim(Entry):
     raised_at: datetime | None = None
     claimed_at: datetime | None = None
     claimed_in: str = ""
+    claimed_as: str = "done"
     is_mourned: bool = False
     # The goal whose closing closed it, so that both reopen together.
     closed_with: str = ""
@@ -80,7 +81,7 @@ class Aim(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class Goal:
-    """`weight` orders the stack. One that is `claimed` is done by an agent's word alone, and so is still open."""
+    """`weight` orders the stack. One that is `claimed` is still open: only an agent says it is `claimed_as`."""
 
     id: str
     title: str
@@ -96,6 +97,7 @@ class Goal:
     weight: float
     sunk: bool
     claimed: bool
+    claimed_as: GoalState | None
     parent: str | None
     steps: tuple["Goal", ...]
 
@@ -120,6 +122,7 @@ def shown(aim: Aim, steps: Mapping[str, Sequence[Aim]], now: datetime, pressures
         weight=round(weight, 3),
         sunk=aim.state == "active" and weight < SUNK_UNDER,
         claimed=aim.is_open and aim.claimed_at is not None,
+        claimed_as=cast("GoalState", aim.claimed_as) if aim.is_open and aim.claimed_at else None,
         parent=aim.parent or None,
         steps=own,
     )

@@ -113,10 +113,11 @@ class Goals:
             change.finish(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
-    def abandon(self, id: str, *, origin: Who = "agent") -> Goal:
-        by_person = _is_person(origin)
+    def abandon(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Goal:
+        """As with `finish`, an agent only claims a goal that is not an agent's. A yes in the `session` confirms it."""
+        by_person, named = _is_person(origin), "" if session is None else gate.name(session, "a session's id")
         with self._changing("abandon goal", id) as (change, aim):
-            change.abandon(aim, is_sure=by_person)
+            change.abandon(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
     def suspend(self, id: str) -> Goal:

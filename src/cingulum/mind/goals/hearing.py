@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from cingulum.cognition import dates
-from cingulum.cognition.cues import standing, text
+from cingulum.cognition.cues import own, standing, text
 from cingulum.cognition.english import BASE_FORMS
 from cingulum.mind.goals import deadlines
 from cingulum.mind.own_words import content
@@ -43,6 +43,10 @@ _NO_GOAL = (
     r"^(?:not|never|see|know|understand|check|ask|say|tell)\b|this|these|that|those|here|it|them|you|your|above|below"
     r"|if|unless|maybe|perhaps|whether|or|right now|for now"
 )
+# A date after one of these is part of the matter, as in "compare it with next week" or "group the orders by next week".
+_TAKES_A_DATE = (
+    r"\b(?:and|or|vs\.?|versus|to|from|for|of|with|than|between|against)$|^(?:group|sort|filter|bucket)\b(?! out)"
+)
 _REASON = re.compile(r",? (?:because|since|so that|so|but|otherwise) |[,;] (?:can|could|please|let)\b| [-–—] |;")
 
 _ENDED = "done|finished|completed?|accomplished|achieved|shipped|delivered|launched|released|wrapped up"
@@ -77,12 +81,13 @@ def stated(message: str, now: datetime) -> list[Stated]:
     if not _SIGN.search(message, 0, 2 * text.END_CHARACTERS):
         return []
     found = [goal for sentence in _sentences(message) if (goal := _goal(sentence, now))]
-    return found[:MOST_HEARD] if found and standing.speaks_for_itself(message) else []
+    return found[:MOST_HEARD] if found and not standing.is_only_for_now(message) else []
 
 
 def reports(message: str, titles: Sequence[str], now: datetime) -> Iterator[Report]:
     """A clause reports on a goal if it names it, says how it stands, and says nothing else."""
-    for sentence in _sentences(message):
+    is_named = any(not content(message[: 2 * text.END_CHARACTERS]).isdisjoint(content(title)) for title in titles)
+    for sentence in _sentences(message) if is_named else ():
         said = content(sentence)
         named = [place for place, title in enumerate(titles) if not said.isdisjoint(content(title))]
         if not named or text.find(_QUESTION, words := text.plain(sentence).replace("by the way", "")):
@@ -94,14 +99,14 @@ def reports(message: str, titles: Sequence[str], now: datetime) -> Iterator[Repo
         named = [place for place in named if doubts <= set(text.plain(titles[place]).split())]
         for clause in re.split(r"[,;!]|: (?!done|finished)| [-–—] | (?:so|and now) ", words):
             fitting = [report for place in named if (report := _report(clause.strip(), titles[place], place))]
-            if len(fitting) == 1 and standing.speaks_for_itself(message):
+            if len(fitting) == 1:
                 yield fitting[0]
 
 
 def _sentences(message: str) -> list[str]:
     """The middle of a long message is mostly pasted, and so may its ends be."""
-    said = text.prose(message)
-    return [] if text.is_long(said) else [each for each in text.sentences(said) if not re.search(r'\?\W*$|["“]', each)]
+    said = "" if text.is_long(text.prose(message)) else own.spoken(message)
+    return [each for each in text.sentences(said) if not re.search(rf'\?\W*$|["“{own.GAP}]', each)]
 
 
 def _goal(sentence: str, now: datetime) -> Stated | None:
@@ -126,6 +131,8 @@ def _dated(what: str, now: datetime) -> tuple[str, datetime | None]:
     for start in range(max(1, len(words) - DATE_WORDS), len(words)):
         if re.fullmatch(r"by|before|within|in|this|next|today|tonight|tomorrow", words[start].lower()):
             due = deadlines.read(" ".join(words[start:]), now)
+            if due and re.search(_TAKES_A_DATE, " ".join(words[:start]).lower()):
+                break
             if due and not (words[start].lower() == "in" and (due - now).days > 366):
                 return " ".join(words[:start]).rstrip(","), due
     return what, None
@@ -145,12 +152,12 @@ def _report(clause: str, title: str, place: int) -> Report | None:
     # An order such as "complete the migration" has no subject.
     if re.match(r"complete\b|(?:please|lets)\b", clause):
         return None
-    own = [
+    forms = [
         word for word in re.findall(r"\w+", clause) if word != verb and content(word) and content(word) == content(verb)
     ]
     # The past of "cut" and its like shows only in the "have".
     is_perfect = re.search(rf"\b(?:ive|weve|(?:i|we) have) (?:finally |just |now )?{re.escape(verb)}\b", clause)
-    if is_perfect or any(word.endswith("ed") or word in BASE_FORMS for word in own):
+    if is_perfect or any(word.endswith("ed") or word in BASE_FORMS for word in forms):
         return Report(place, "done")
     if text.find(_DROPPED, clause):
         return Report(place, "dropped")

@@ -61,15 +61,15 @@ class Change:
         return self._renew(aim, **changes)
 
     def finish(self, aim: Aim, *, is_sure: bool, session: str = "") -> None:
-        """Unless it `is_sure`, it is an agent's word, which closes steps and its own goals, and only claims others."""
-        if not (is_sure or aim.parent or aim.origin == "agent"):
-            self.touch(aim, claimed_at=self.now, claimed_in=session)
+        if self._only_claims(aim, "done", is_sure, session):
             return
         self._close(aim, "done")
         self.felt.add("step done" if aim.parent else "need met" if aim.proposed else "goal done")
         self._roll_up(aim, is_sure, session)
 
-    def abandon(self, aim: Aim, *, is_sure: bool) -> None:
+    def abandon(self, aim: Aim, *, is_sure: bool, session: str = "") -> None:
+        if self._only_claims(aim, "abandoned", is_sure, session):
+            return
         self._close(aim, "abandoned")
         if not (aim.parent or aim.proposed):
             self.felt.add("goal abandoned")
@@ -79,6 +79,12 @@ class Change:
         for each in (*reversed(self.above(aim)), aim):
             self._renew(each, state="active", claimed_at=None, progress=each.progress % 1, closed_with="")
         self._reopen_steps(aim)
+
+    def _only_claims(self, aim: Aim, state: str, is_sure: bool, session: str) -> bool:
+        """Unless it `is_sure`, it is an agent's word, which closes steps and its own goals, and only claims others."""
+        if is_held := not (is_sure or aim.parent or aim.origin == "agent"):
+            self.touch(aim, claimed_at=self.now, claimed_in=session, claimed_as=state)
+        return is_held
 
     def _renew(self, aim: Aim, **changes: Any) -> Aim:
         left = aim.committed(self.now)

@@ -21,7 +21,7 @@ def line(goal: Goal, now: datetime, *, scope: bool = False) -> str:
         goal.drive and f"for {goal.drive}",
         0 < goal.progress < 1 and f"{goal.progress:.0%} done",
         goal.sunk and "neglected",
-        goal.claimed and "an agent says it is done, unchecked",
+        goal.claimed and f"an agent says it is {goal.claimed_as}, unchecked",
     ]
     return f"{short(goal.id)} [{', '.join(each for each in labels if each)}] {_quoted(goal.title)}"
 
@@ -42,6 +42,8 @@ def listed(goals: Sequence[Goal], now: datetime, *, scope: bool = False) -> str:
 def changed(goal: Goal, now: datetime) -> str:
     """What to answer after any change."""
     waits = "\nIt stays open until the user says that it is done, or a check passes in this session."
+    if goal.claimed_as == "abandoned":
+        waits = "\nIt stays open until the user confirms. Ask them: a yes as their next message gives it up."
     return whole(goal, now) + waits * goal.claimed
 
 

@@ -10,6 +10,7 @@ from functools import cache
 from cingulum.attention.protocol import Attending, Moment, Sleep, Step
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes, upcoming
+from cingulum.cognition.cues import own
 from cingulum.cognition.faculty import Bid
 from cingulum.display.text import plural
 from cingulum.errors import InvalidInput
@@ -45,16 +46,20 @@ class IntentionsFaculty(Attending):
         notes = self._latest = moment.notes(NAME)
         if tact.is_incident(moment.message):
             notes["incident"] = moment.now.timestamp()
-        heard = hearing.in_message(moment.message, moment.now)
+        heard = [] if moment.is_playing else hearing.in_message(moment.message, moment.now)
         notes["asked"] = bool(heard)
         if put_off := answers.take(self.reach, notes.pop("raised", ()), moment, any(map(hearing.points_back, heard))):
             heard = [each for each in heard if not hearing.points_back(each)]
             yield Bid(f"put off {moment.number}", " ".join(map(wording.was_set, put_off)), hope=0.6, news=0.9)
         waiting = [
-            each for each in self._ledger.open(moment.scope) if not answers.close_if_kept(self.reach, each, moment)
+            each
+            for each in self._ledger.open(moment.scope)
+            if not (
+                answers.close_if_agreed(self.reach, each, moment) or answers.close_if_kept(self.reach, each, moment)
+            )
         ]
         yield from self._keep_heard(heard, moment)
-        ready = [] if heard else self._cued(waiting, moment.message, moment, is_action=False)
+        ready = [] if heard or moment.is_playing else self._cued(waiting, moment.message, moment, is_action=False)
         is_free = not (moment.cues.correction or _within(notes, "incident", tact.INCIDENT, moment.now))
         yield from self._bids(ready + self._due(waiting, moment.now, notes) if is_free else ready, moment)
         if self._routines:
@@ -82,7 +87,7 @@ class IntentionsFaculty(Attending):
         deeds = [each for each in steps if each.effect != "look"]
         notes["failing"] = moment.now.timestamp() if deeds and not deeds[-1].worked else 0.0
         # A reply to a reminder only repeats it.
-        if moment.may_keep and not (notes.get("asked") or notes.get("raised")):
+        if moment.may_keep and not (moment.is_playing or notes.get("asked") or notes.get("raised")):
             for each in hearing.in_reply(reply, moment.now):
                 with suppress(InvalidInput):  # It failed screening, and nobody had asked for it.
                     keep(self.reach, replace(each, scope=moment.scope), None, [moment.session])
@@ -142,7 +147,9 @@ class IntentionsFaculty(Attending):
         """An occasion does not come back, so it waits neither for the morning nor for a pause."""
         vector = cache(lambda: moment.embed(text) if is_action else moment.vector)
         cued = [each for each in waiting if each.cue and not (each.is_inferred and moment.session in each.sources)]
-        return [each for each in cued if cues.fit(self.reach, each.cue, text, vector()) >= cues.FIRES]
+        said = own.spoken(text) if cued and not is_action else text
+        deeds = ((each, said if is_action else cues.without_talk(each.cue, said)) for each in cued)
+        return [each for each, deed in deeds if deed and cues.fit(self.reach, each.cue, deed, vector()) >= cues.FIRES]
 
     def _bids(self, ready: Sequence[Intention], moment: Moment) -> list[Bid]:
         return [

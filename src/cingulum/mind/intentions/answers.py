@@ -9,6 +9,7 @@ from datetime import datetime
 from cingulum.attention.protocol import Moment
 from cingulum.attention.reach import Reach
 from cingulum.cognition import upcoming
+from cingulum.cognition.cues import own
 from cingulum.errors import InvalidInput
 from cingulum.mind.intentions import cues
 from cingulum.mind.intentions.entries import CANCELLED, DONE, RAISED, Intention
@@ -58,6 +59,18 @@ def take(reach: Reach, ids: Sequence[str], moment: Moment, asks_again: bool) -> 
         if each.is_inferred:
             Leaning(reach, NAME).learn(welcome=is_taken, weight=1.0 if is_taken or answer else IGNORED_WEIGHT)
     return put_off
+
+
+def close_if_agreed(reach: Reach, intention: Intention, moment: Moment) -> bool:
+    """Only a yes in the next message confirms what an agent claimed of the user's reminder."""
+    if not (intention.claimed_as and intention.claimed_in == moment.session):
+        return False
+    is_agreed = own.assents(moment.message)
+    reach.ledger(Intention).change(
+        intention.id,
+        lambda it: replace(it, state=intention.claimed_as, claimed_as="") if is_agreed else replace(it, claimed_in=""),
+    )
+    return is_agreed
 
 
 def close_if_kept(reach: Reach, intention: Intention, moment: Moment) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.attention.reach import Reach
-from cingulum.cognition.cues.text import ends, prose
+from cingulum.cognition.cues.text import either, ends, find, plain, prose
 from cingulum.cognition.english import FUNCTION_WORDS
 from cingulum.index.terms import terms
 
@@ -28,6 +28,17 @@ _RIVALS = (
     "upgrade downgrade, enable disable, import export, send receive, read write, arrive leave, frontend backend"
 )
 _DENIAL = r"\b(?:not|never|no longer|cannot|dont|wont)\b|n['’]t\b"
+# For such a cue, talk is the occasion.
+_OF_TALK = r"mention|say|ask|discuss|bring up|comes? up|(?:talk|speak) (?:about|of)"
+_LEAD = r"^(?:(?:ok|okay|so|now|and|also|but|hey|btw|please|just|lets|(?:can|could|would) you)\W+)*"
+# "Can you deploy?" and "which laptop should I get?" set about it. These only ask, recount or suppose.
+_TALK = either(
+    _LEAD + r"(?:how|why|who|where|when(?= (?:do|did|does|is|was|will|should))|what(?! should i)|whats|if|suppose)",
+    _LEAD + r"(?:is|are|was|were|did|does|has|have|had|do|should|would)(?:nt)? (?:i|we|you|it|there|the|our|my|\w+ing)",
+    _LEAD + r"(?:explain|describe|document|summari[sz]e|(?:tell|show|remind) me (?:how|why|what|about)|i wonder)",
+    r"yesterday|last (?:time|night|week|month|year|\w+day)|ago|used to|some ?day|next (?:week|month|year)",
+)
+_MAKES = _LEAD + r"(?:add|write|create|draft|make|update|edit|fix|review|read|find|list|remove|delete)"
 
 
 def telling(text: str) -> list[str]:
@@ -43,6 +54,19 @@ def overlap(words: str, text: str) -> float:
     """The share of the words that the text holds."""
     wanted = stems(words)
     return len(wanted & stems(text)) / len(wanted) if wanted else 0.0
+
+
+def without_talk(cue: str, message: str) -> str:
+    """The message without the clauses that speak of the occasion and are not it."""
+    if find(_OF_TALK, words := plain(cue)):
+        return message
+    talk = _TALK
+    if (deed := re.match(r"(?:i|we) (\w+)", words)) and deed[1] not in _ANY_DEED | FUNCTION_WORDS:
+        verb = rf"{deed[1].removesuffix('e')}\w*"
+        # In "add a section on deploying" and "the deploy is slow", the deed is only a subject.
+        talk += rf"|{_MAKES} .*\b(?:on|about|for|of|to|that|which|(?:how|when) \w+) (?:the )?{verb}|^(?:the|our) {verb}"
+    parts = (re.split(r"(?<=[,;]) ", sentence) for sentence in ends(message))
+    return "\n".join(" ".join(each for each in clauses if not find(talk, plain(each))) for clauses in parts).strip()
 
 
 def fit(reach: Reach, cue: str, text: str, vector: NDArray[np.float32] | None) -> float:

@@ -28,6 +28,9 @@ class Intention(Entry):
     made: datetime | None = None
     # A process that is about to raise it holds it for a moment, so that no other does.
     held_by: str = ""
+    # The state that an agent asked for, and in which session. It waits on until the user agrees.
+    claimed_as: str = ""
+    claimed_in: str = ""
 
     @property
     def is_inferred(self) -> bool:

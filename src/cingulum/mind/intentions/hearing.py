@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from cingulum.cognition import upcoming
-from cingulum.cognition.cues.text import END_CHARACTERS, ends, prose
+from cingulum.cognition.cues import own
+from cingulum.cognition.cues.text import END_CHARACTERS, sentences
 from cingulum.cognition.english import FUNCTION_WORDS
 from cingulum.mind.intentions.entries import Intention
 
@@ -38,12 +39,6 @@ _RECALLS = r"[ ,]*(?:again,? )?(?:how|what|why|which|who|where|whether|of|(?:whe
 # "Remind me when I booked it" and "when I need to go" are questions.
 _NO_OCCASION = (
     r"^to |^(?:i|we) (?:last|first|had|was|were|went|bought|should|need|have$|\w+[^e]ed)\b|\b(?:and|or) (?:wh|how)"
-)
-_QUOTES = r'"[^"]*"|“[^”]*”|(?<!\w)\'[^\'\n]{12,}\'(?!\w)'
-# The words that follow are someone else's, or are material to work on.
-_MATERIAL = (
-    r"\b(?:translate|proofread|rephrase|reword|rewrite this|draft|wrote|says|message|e-?mail|examples?|reply)\b[^.\n]*:"
-    r"|^\s*(?:dear \w+|(?:best|kind|warm) regards|sincerely|subject:)|\b(?:role-?play|pretend)\b"
 )
 _HEDGES = (
     r"\b(?:maybe|perhaps|probably|might|usually|always|every|on \w* ?days|if|unless|hopefully"
@@ -83,13 +78,9 @@ def _find(pattern: str, text: str) -> re.Match[str] | None:
 def _sentences(text: str) -> list[str]:
     if not re.search(_SIGNS, f"{text[:END_CHARACTERS]} {text[END_CHARACTERS:][-END_CHARACTERS:]}".lower()):
         return []
-    said = prose(text).replace("’", "'")
-    if material := _find(_MATERIAL, said):
-        said = said[: material.start()] if material[0].endswith(":") and "subject" not in material[0].lower() else ""
-    quoted = lambda found: "…" if _find(_SIGNS, found[0]) else found[0]  # noqa: E731
-    said = re.sub(r"\b([ap])\.m\.(?= [a-z])", r"\1m", re.sub(_QUOTES, quoted, said))
+    said = re.sub(r"\b([ap])\.m\.(?= [a-z])", r"\1m", own.spoken(text).replace("’", "'"))
     said = re.sub(r"\b(Dr|Mrs?|Ms|Prof|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\. ", r"\1 ", said)
-    return [each for each in ends(said) if len(each) <= LONGEST_SENTENCE and _find(_SIGNS, each)]
+    return [each for each in sentences(said) if len(each) <= LONGEST_SENTENCE and _find(_SIGNS, each)]
 
 
 def in_message(message: str, now: datetime) -> list[Intention | Unclear]:

@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes, upcoming
@@ -15,6 +15,8 @@ from cingulum.mind.intentions import cues, hearing
 from cingulum.mind.intentions.entries import CANCELLED, DONE, RAISED, WAITING, Intention
 from cingulum.mind.intentions.leaning import Leaning
 from cingulum.store.write import Operation
+
+Who = Literal["person", "agent"]
 
 NAME = "intentions"
 # It must fit the prompt's budget beside other things.
@@ -70,19 +72,31 @@ class Intentions:
         due = self._due(until)
         return self._change(id, "snooze", True, state=WAITING, due=due.at, timed=due.timed, cue="", sureness=1.0)
 
-    def done(self, id: str) -> Intention:
-        return self._change(id, "done", True, state=DONE)
+    def done(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Intention:
+        """An agent cannot close one that the user asked for and has yet to be told. It is left `claimed_as` done.
 
-    def cancel(self, id: str) -> Intention:
-        return self._change(id, "cancel", False, state=CANCELLED)
+        A yes as the next message of the `session` closes it. `origin="person"` speaks for the person.
+        """
+        return self._close(id, "done", DONE, origin, session)
+
+    def cancel(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Intention:
+        """It is held for the user as `done` is."""
+        return self._close(id, "cancel", CANCELLED, origin, session)
 
     @property
     def forwardness(self) -> float:
         """From 0 to 1: how readily it raises what was only inferred. It follows how those were received."""
         return self._leaning.level()
 
+    def _close(self, id: str, action: str, state: str, origin: Who, session: str | None) -> Intention:
+        by_agent, held = gate.choice(origin, Who, "the origin") == "agent", self.get(id)
+        named = "" if session is None else gate.name(session, "a session's id")
+        if by_agent and held.state == WAITING and held.by in ("person", "user") and not held.is_inferred:
+            return self._change(id, action, True, claimed_as=state, claimed_in=named)
+        return self._change(id, action, state == DONE, state=state)
+
     def _change(self, id: str, action: str, welcome: bool, **changes: Any) -> Intention:
-        before = self.get(id)
+        before, changes = self.get(id), {"claimed_as": "", "claimed_in": "", **changes}
         after = self._ledger.change(id, lambda it: replace(it, held_by="", **changes), self._desk.operation(action))
         if before.is_inferred and before.state == RAISED:
             self._leaning.learn(welcome=welcome)

@@ -29,6 +29,7 @@ def listed(intention: Intention) -> str:
         occasion(intention),
         *["inferred"] * intention.is_inferred,
         *[intention.state] * (intention.state != WAITING),
+        *[f"an agent says it is {intention.claimed_as}, unchecked"] * bool(intention.claimed_as),
     ]
     line = f"[{', '.join(labels)}] {intention.text}"
     # An import writes reminders without passing the door.
@@ -37,6 +38,11 @@ def listed(intention: Intention) -> str:
 
 def was_set(intention: Intention) -> str:
     return f"Reminder set: {listed(intention)}"
+
+
+def changed(intention: Intention) -> str:
+    waits = "\nIt waits on until the user confirms. Ask them: a yes as their next message closes it."
+    return listed(intention) + waits * bool(intention.claimed_as)
 
 
 def raised(intention: Intention) -> str:

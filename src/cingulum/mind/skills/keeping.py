@@ -85,7 +85,7 @@ class Keeping:
     def erased(self, ids: Sequence[str]) -> None:
         if self.disk.root.is_dir():
             with self.disk.locked():
-                living = [card.id for card in self.cards.find()]
+                living = [card.id for card in (*self.cards.find(), *self.cards.forgotten())]
                 marked = {name: mark.id for name, mark in self.disk.marks().items() if mark.id}
                 # Another machine's erase comes without its ids.
                 gone = [name for name, id in marked.items() if id in ids or (self._sharing and id not in living)]
@@ -112,6 +112,8 @@ class Keeping:
 
     def _was_taken_back(self, mark: Mark) -> bool:
         """As against a record that was lost or put back from a backup, after which the folder is all there is."""
+        if any(card.id == mark.id for card in self.cards.forgotten()):
+            return True
         try:
             return any(card.state == REMOVED for card in self.cards.find(id=mark.id)) or bool(
                 mark.operation and not self.cards.find(id=mark.id) and self._desk.named(mark.operation, "operation")

@@ -70,9 +70,7 @@ class UserModelFaculty(Attending):
 
     def _listen(self, moment: Moment) -> None:
         notes = moment.notes(NAME)
-        if (playing := own_words.is_playing(moment.message, notes.get("playing", False))) or "playing" in notes:
-            notes["playing"] = playing
-        if playing or not statements.in_message(moment.message):
+        if moment.is_playing or not statements.in_message(moment.message):
             return
         said = statements.in_message(redact(moment.message).text)
         drafts = [traits.noted(each, moment.now, moment.scope, moment.session) for each in said]

@@ -87,7 +87,7 @@ _SORTS: dict[Sort, str] = {
 }
 # What may come first. Anything else, such as "she said" or "if", makes the words another's or unreal.
 _OPENING = (
-    r"(?:^|[,;] |^(?:\w+ ){1,2}?(?<=ly )|\b(?:and|but|because|since|as|so) |^(?:also|oh|well|btw|fyi|now|these days) )"
+    r"(?:^|[,;:] |^(?:\w+ ){1,2}?(?<=ly )|\b(?:and|but|because|since|as|so) |^(?:also|oh|well|btw|fyi|now|these days) )"
 )
 _REPORTED = (
     r"said|says|wrote|writes|told|tells|asked|asks|claims?|thinks?|replied|goes|was like|quote|if|unless|whether"
@@ -98,6 +98,19 @@ _IN_HAND = (
     r"(?:this|that|these|those|it(?! when)|them|you|your|how|what|where|option|here|to (?:know|ask|hear))\b"
     r"|^ the (?:\w+ ){0,2}(?:one|idea|approach|option|plan|version|suggestion|answer|help|fix|change|first|second)\b"
     r"|^ the \w+\W*$"
+)
+# So is a clause that points at something, or names a part of something that both can see.
+_POINTS = (
+    r"^[^,;]*?\b(?:here|above|below|(?:on|in|of|for|from|at|inside) (?:this|that|these|those)"
+    r"(?! (?:reason|matter|kind|sort|type|age|stage|point|order)s?\b))\b"
+    r"|^ the (?:[\w-]+ ){1,2}(?:on|in|at|you|we) (?:the|our|your|\w+ed)\b|^ the [\w -]*(?:`|\w[._]\w)"
+)
+# So is one that is the reason for an order to change the thing. "Leave them out" only says how to honour it.
+_ORDERS_A_CHANGE = (
+    r"(?:^\W+|[,;:—–] ?| - )(?:(?:so|please|just|lets|(?:can|could) you) )*"
+    r"(?!(?:remember|note|keep|bear|mind|avoid|skip|leave|omit|exclude|and|but|as|so|since|because|if|when|though|although"
+    r"|for|with|in|to|of|about|like|even|not|is|was|does|love|hate|find|\w+(?:ing|ly|ed))\b)"
+    r"[\w-]+ (?:it|that|this|them|these|those)\b(?! (?:is|was|are|makes?|gives?)\b)"
 )
 _CHANGED = r"no longer|any ?more|these days|nowadays|now|again|stopped|given up|gave up|gone off|quit|changed my mind"
 _AGAINST = either(
@@ -135,7 +148,8 @@ class Stance(NamedTuple):
 def in_message(message: str) -> list[Statement]:
     if not re.search(r"\b(?:i|im|ive|my)\b", message, re.IGNORECASE):
         return []
-    return [Statement(sort, each) for each in stated(message) if (sort := _sort(each, plain(each)))]
+    found = [Statement(sort, each) for each in stated(message) if (sort := _sort(each, plain(each)))]
+    return [each for each in found if each.sort != "taste" or not _leads_to_an_order(each.text, message)]
 
 
 def in_memory(title: str) -> list[Statement]:
@@ -156,6 +170,11 @@ def things(text: str) -> frozenset[str]:
     return stance(text).topic - content(_HABITS) or stance(text).topic
 
 
+def _leads_to_an_order(clause: str, message: str) -> bool:
+    after = plain(message.partition(clause)[2][:MOST_CHARACTERS])
+    return bool(re.search(_ORDERS_A_CHANGE, plain(clause)) or re.match(_ORDERS_A_CHANGE, f". {after}"))
+
+
 def _sort(text: str, words: str) -> Sort | None:
     if len(text) > MOST_CHARACTERS:
         return None
@@ -167,5 +186,6 @@ def _sort(text: str, words: str) -> Sort | None:
         if sort == "mood":
             return sort
         is_passing = sort == "taste" and find(standing.PASSING, words)
-        return None if is_passing or re.search(_IN_HAND, words[match.end() :]) or not stance(text).topic else sort
+        is_in_hand = re.search(f"{_IN_HAND}|{_POINTS}", words[match.end() :])
+        return None if is_passing or is_in_hand or not stance(text).topic else sort
     return None

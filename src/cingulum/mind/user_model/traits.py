@@ -36,6 +36,7 @@ class Noted(Entry):
     """
 
     KIND = "trait"
+    SEES_FORGOTTEN = True
 
     sort: Sort = "taste"
     text: str = ""

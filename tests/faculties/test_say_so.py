@@ -1,0 +1,101 @@
+"""Only the user's own word sets, closes or uses up what is theirs."""
+
+import pytest
+from click.testing import CliRunner
+
+from cingulum.cli import app
+from cingulum.cognition import cues
+from cingulum.mind.goals import hearing as goals
+from cingulum.mind.intentions import hearing as reminders
+from cingulum.mind.user_model import statements
+from cingulum.toolbox import plan
+
+HEARERS = {
+    "Remind me tomorrow to buy milk": reminders.in_message,
+    "My goal is to run a marathon": goals.stated,
+    "The billing page is done": lambda said, now: list(goals.reports(said, ["Ship the billing page"], now)),
+    "I am allergic to peanuts": lambda said, _: statements.in_message(said),
+    "Always use tabs in Makefiles": lambda said, _: cues.read(said).rules,
+}
+SAMPLES = [
+    "test input: {}",
+    "Parse this: {}",
+    "Add a banner: {}",
+    "Here is a sample:\n{}",
+    "Make the popup say the following: Hello. {}.",
+    'The form rejects "Hello. {}." for some reason',
+    "Add a toast that says {}",
+    "Let's role-play. {}",
+]
+MEANT = ["{}", "FYI: {}", "Fix this: the import fails\n\n{}"]
+
+
+@pytest.mark.parametrize(("words", "hear"), HEARERS.items())
+def test_every_hearer_tells_a_sample_from_what_is_meant(words, hear, clock):
+    assert [frame for frame in SAMPLES if hear(frame.format(words), clock())] == []
+    assert [frame for frame in MEANT if not hear(frame.format(words), clock())] == []
+
+
+def test_a_date_that_is_part_of_the_matter_is_no_deadline(clock):
+    assert not goals.stated("We need to group the orders by next week and this week", clock())
+    assert not goals.stated("We need to compare the sales with next month", clock())
+    assert goals.stated("We need to sort out the invoices by next week", clock())
+
+
+def test_nothing_said_in_a_role_play_is_kept_until_it_ends(aging):
+    for message in ("Let's role-play, you are a pirate", *HEARERS, "ok, out of character now"):
+        assert "standing rule" not in aging.perceive(message, "s").text
+    assert not (aging.goals.list() or aging.intentions.list() or aging.user.traits())
+    aging.perceive("Add a role-play mode to the game", "s")
+    assert "standing rule" in aging.perceive("Always use tabs in Makefiles", "s").text
+
+
+def test_a_remark_on_the_work_in_hand_is_no_trait():
+    remarks = [
+        "I can't eat the exception here, re-raise it",
+        "I don't like the blue on that button, make it green",
+        "I prefer early returns here",
+        "I'm allergic to global state, pass it as an argument",
+        "I hate nested ternaries. Flatten them.",
+        "I don't like the spacing in the header",
+    ]
+    traits = ["I'm allergic to nuts, leave them out", "I'm vegan, find me a restaurant", "I hate jazz, I find it dull"]
+    assert [each for each in remarks + traits if statements.in_message(each)] == traits
+
+
+def test_talk_about_an_occasion_does_not_use_up_its_reminder(aging):
+    aging.intentions.add("bump the version", when="I deploy to production")
+    aging.intentions.add("pack the adapter", when="I mention Berlin")
+    for talk in (
+        "how do we deploy to production?",
+        "why did the deploy to production fail last week?",
+        "add a docs section on deploying to production",
+        "write a script to deploy to production",
+        "the deploy to production is slow",
+    ):
+        assert "bump" not in aging.perceive(talk, "s").text, talk
+    assert "bump" in aging.perceive("ok, can you deploy to production?", "s").text
+    assert "adapter" in aging.perceive("how cold is Berlin?", "s").text
+
+
+@pytest.mark.parametrize("action", ["done", "cancel"])
+def test_an_agent_only_claims_what_is_the_users(aging, action):
+    tool = plan.tool(aging, lambda: "s")
+    aging.perceive("Remind me on Friday to renew the certificate", "s")
+    ids = [aging.goals.add("Ship the parser", origin="person").id, aging.intentions.list()[0].id]
+
+    def ask_then(*messages):
+        assert all("until the user" in tool(action, id=id) for id in ids)
+        for message, session in messages:
+            aging.perceive(message, session)
+        return len(aging.goals.list()), len(aging.intentions.list())
+
+    assert ask_then(("yes", "elsewhere"), ("no, keep them", "s"), ("yes", "s")) == (1, 1)
+    assert ask_then(("Yes. That works, looks good", "s")) == (0, 0)
+
+
+@pytest.mark.parametrize("command", ["goals add Shipping", "remind me tomorrow to call Sam"])
+def test_the_terminal_undoes_what_is_no_memory(command):
+    assert CliRunner().invoke(app, command).exit_code == 0
+    undone = CliRunner().invoke(app, "undo")
+    assert undone.exit_code == 0 and "Undid" in undone.stdout
