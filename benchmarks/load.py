@@ -120,7 +120,8 @@ def main() -> None:
             asyncio.run(over_http(port, warm_up, owners, given.clients, [], errors))
             in_process(tenants, warm_up, os.cpu_count())
             # The baseline has whichever number of threads serves it best.
-            trials = {n: in_process(tenants, some(chance.choices(names, k=100)), n) for n in (1, os.cpu_count())}
+            counts = (1, os.cpu_count(), tenants.settings.server.threads)
+            trials = {count: in_process(tenants, some(chance.choices(names, k=100)), count) for count in counts}
             threads = min(trials, key=trials.get)
             print(f"Server after warm-up: {footprint(server.pid)}")
             for number, part in enumerate(parts, 1):

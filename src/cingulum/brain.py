@@ -101,7 +101,7 @@ class Brain(Subjects):
         self._roster = Roster(fitted, chosen.off)
         faculties = Faculties(self._roster.faculties, store, churn)
         embedder = Remembering(embedder) if embedder else None
-        index = Index(path / "index" / store.owner, store, embedder)
+        index = Index(path / "index" / store.owner, store, embedder).sharing(chosen.index, path)
         self._desk = Desk(
             folder=path,
             open_store=store,
@@ -383,13 +383,14 @@ class Brain(Subjects):
         self._desk.churn.count_opened(row.ordinal)
         return to_memory(row) if what == "memory" else to_turn(row)
 
-    @or_in_organisations
     def gone(self, ids: Sequence[str]) -> list[str]:
         """Which of these memories and turns, by their whole ids, have been forgotten or erased."""
         asked = [gate.name(each, "an id") for each in ids]
         there = lookup.unforgotten(self._current().store, asked)
-        return [each for each in asked if each not in there]
+        missing, circle = [each for each in asked if each not in there], self._desk.circle
+        return circle.gone(missing) if circle else missing
 
+    @or_in_organisations
     def history(self, id: str) -> list[records.Version]:
         """Every version of a memory, oldest first."""
         return memories.history(self._desk.store, self._current().memory(id).id)
@@ -503,7 +504,7 @@ class Brain(Subjects):
 
         place, skills = gate.path(folder, "the export"), self._reach().part(catalogue.Catalogue)
         skills.keeping.refresh()
-        exported = write_export(place, self._current().store.seen_from(scopes.EVERY))
+        exported = write_export(place, self._current().store.seen_from(scopes.EVERY), self.core)
         transfer.export_all(skills, place)
         return exported
 

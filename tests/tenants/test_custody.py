@@ -1,19 +1,28 @@
 """Moving, exporting, importing and erasing an owner."""
 
+import json
 import os
 import signal
 import sys
 from itertools import count
 
 import pytest
-from helpers import files_holding, ids, run, run_json
+from click.testing import CliRunner
+from helpers import files_holding, ids, run_json
 
 import cingulum
 from cingulum import Turn
+from cingulum.cli import app
 from cingulum.store import tenancy, tokens
 from cingulum.tenants import custody, parcel
 
 OWNER = "quillon"
+
+
+def skill_in(folder):
+    (folder / "moor").mkdir(exist_ok=True)
+    (folder / "moor" / "SKILL.md").write_text("---\nname: moor\ndescription: Tie up a boat.\n---\nUse two lines.\n")
+    return folder / "moor"
 
 
 def live(tenants, owner=OWNER, word="zanzibar"):
@@ -22,10 +31,10 @@ def live(tenants, owner=OWNER, word="zanzibar"):
         brain.link(kept[0], "related", kept[1])
         brain.record("s", [Turn("user", f"We sailed to {word}")])
         brain.goals.add(f"Return to {word}")
+        brain.skills.install(skill_in(tenants.folder.parent))
         brain.working.hold("s", f"The tide in {word} is low")
         (brain.path / "identity.md").write_text(f"I am from {word}.")
-        (brain.path / "core").mkdir()
-        (brain.path / "core" / "crew.md").write_text("The crew is four.")
+        brain.core.write("crew", "The crew is four.")
     return kept
 
 
@@ -106,8 +115,8 @@ def edit(export, words, old=None, new=None):
     path.write_text(path.read_text().replace(old, new)) if old else path.unlink()
 
 
-@pytest.mark.parametrize("storage", ["shared", "folders"])
-def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, storage, tmp_path, embedder):
+def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, tmp_path, embedder):
+    storage = "shared" if url else "folders"
     tenants, export = hosting(f'storage = "{storage}"', url=url), tmp_path / "export"
     (boat, tea, maria), _ = live(tenants), live(tenants, "bob", "oslo")
     parcel.export(tenants, OWNER, export)
@@ -120,13 +129,16 @@ def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, stora
     edit(export, "Tea is")
     (export / "memories" / "note.md").write_text("# The anchor is new\n")
     (export / "identity.md").write_text("I am at sea.")
+    skill = export / "skills" / "moor" / "SKILL.md"
+    skill.write_text(skill.read_text().replace("a boat", "a ship"))
     (export / "core" / "crew.md").unlink()
     with tenants.using(OWNER, actor="agent") as brain:
         brain.remember("The mast was mended since")
         brain.edit(maria, title="Maria Lopez dances")
+        brain.edit(boat, title="The boat is in lamu")
 
     done = parcel.take_in(tenants, OWNER, export)
-    assert (done.rows, done.edited, done.added, done.forgotten, done.files, done.problems) == (0, 1, 1, 1, 2, [])
+    assert (done.rows, done.edited, done.added, done.forgotten, done.files, done.problems) == (0, 1, 1, 1, 3, [])
     again = parcel.take_in(tenants, OWNER, export)
     assert (again.edited, again.added, again.forgotten) == (0, 0, 0)
     assert parcel.take_in(tenants, "heir", export).rows
@@ -137,6 +149,7 @@ def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, stora
             assert {each.title for each in brain.memories()} == titles
             assert (ids(brain.recall("mombasa"))[0], brain.get(tea).state) == (boat, "forgotten")
             assert (brain.core.text(), len(brain.goals.list())) == ("I am at sea.", 1)
+            assert brain.skills.get("moor").description == "Tie up a ship."
     with pytest.raises(cingulum.InvalidInput, match="erase the owner first"):
         parcel.take_in(tenants, "bob", export)
     (export / "core" / "bobs.md").symlink_to(tenants.homes.folder("bob") / "identity.md")
@@ -152,22 +165,22 @@ def test_erase_leaves_no_byte_of_the_owner_and_all_of_the_others(hosting, storag
     _, bobs_secret = tokens.create(server.database, "bob", "person", [OWNER, "acme"])
     bobs = rows(server, "bob")
     assert files_holding(server.folder, "zanzibar")
-    assert custody.erase(server.homes, OWNER) == 1
-    server.tending.sleep() if storage == "folders" else server.tending.beat()
+    assert custody.erase(server, OWNER) == 1
+    assert rows(server, "bob") == bobs
+    server.tending.beat()
     assert files_holding(server.folder, "zanzibar") == files_holding(server.folder, OWNER) == []
     assert not list(server.folder.rglob(f"*{OWNER}*"))
     assert tokens.find(server.database, secret) is None
     assert tokens.find(server.database, bobs_secret).organisations == ("acme",)
-    assert rows(server, "bob")["versions"] == bobs["versions"]
     with pytest.raises(cingulum.NotFound):
-        custody.erase(server.homes, OWNER)
+        custody.erase(server, OWNER)
 
 
 def test_another_server_clears_its_folder_of_an_erased_owner(hosting, postgres, tmp_path):
     one, second, third = (hosting(url=postgres, at=tmp_path / name) for name in "abc")
     live(second), live(third), live(second, "bob", "oslo")
     third.pool.let_go([OWNER])
-    custody.erase(one.homes, OWNER)
+    custody.erase(one, OWNER)
     second.tending.beat()
     assert [path.name for path in second.folder.glob("owners/[!.]*")] == ["bob"]
     with third.using(OWNER, actor="agent") as brain:
@@ -179,11 +192,27 @@ def test_another_server_clears_its_folder_of_an_erased_owner(hosting, postgres, 
 
 def test_the_commands(hosting, tmp_path):
     live(hosting())
-    assert run_json("owners", "move", OWNER, "--to", "folder")["rows"]
-    assert run_json("owners", "export", OWNER, str(tmp_path / "out"))["rows"]
-    assert "--yes" in run("owners", "erase", OWNER).stderr
-    assert run_json("owners", "erase", OWNER, "--yes") == {"owner": OWNER, "tokens": 0}
-    assert run_json("owners", "import", "heir", str(tmp_path / "out"))["rows"]
+
+    def owners(*arguments):
+        return json.loads(CliRunner().invoke(app, ["owners", *arguments, "--json"], catch_exceptions=False).stdout)
+
+    assert owners("move", OWNER, "--to", "folder")["rows"]
+    assert owners("export", OWNER, str(tmp_path / "out"))["rows"]
+    with pytest.raises(cingulum.InvalidInput, match="--yes"):
+        owners("erase", OWNER)
+    assert owners("erase", OWNER, "--yes") == {"owner": OWNER, "tokens": 0}
+    assert owners("import", "heir", str(tmp_path / "out"))["rows"]
     assert run_json("owners", "list") == [
         {"name": "heir", "storage": "shared", "memories": 3, "turns": 1, "moving": False}
     ]
+
+
+def test_a_plain_export_has_the_identity_and_an_import_takes_it_for_no_note(brain, tmp_path):
+    brain.core.write("crew", "The crew is four.")
+    (brain.path / "identity.md").write_text("I am at sea.")
+    brain.remember("Tea is at four")
+    brain.export(tmp_path / "out")
+    assert (tmp_path / "out" / "identity.md").read_text() == "I am at sea.\n"
+    assert (tmp_path / "out" / "core" / "crew.md").read_text() == "The crew is four.\n"
+    brain.import_from(tmp_path / "out")
+    assert [each.title for each in brain.memories()] == ["Tea is at four"]

@@ -38,6 +38,7 @@ def test_a_member_finds_and_opens_what_an_organisation_holds_and_cannot_change_i
         assert brain.recall("What is my cat called?").hits[0].owner is None
         assert brain.get(port).id == brain.history(port)[0].memory.id == port
         assert brain.profile(port)
+        assert brain.gone([port, secret]) == [secret]
         assert brain.episode("where the cluster is").transcript.session.id == "standup"
         assert "6543" in brain.perceive(question, "s").text
         brain.audit("It uses port 6543.", "s")

@@ -1,7 +1,7 @@
 """Writes a brain's contents as a folder that people can read and `import` takes back."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import TextIO
 
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import listing, markdown, wikilinks
+from cingulum.files.core import IDENTITY, Core, file_of
 from cingulum.records import Session, StoredTurn
 from cingulum.reports import Exported
 from cingulum.store import catalogue, entries, links, memories, mirror, shelf
@@ -19,17 +20,28 @@ from cingulum.store.store import Store
 SHELF_MARK = "cingulum"
 
 
-def write_export(folder: Path, store: Store) -> Exported:
+def write_export(folder: Path, store: Store, core: Core) -> Exported:
     """Write into a new or empty folder."""
     talks = ((each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1])
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
         (folder / "memories").mkdir(parents=True)
+        documents = {f"core/{name}.md": text for name, text in core.documents().items()}
+        write_core(folder, {file_of(IDENTITY): core.identity(), **documents})
         written = _write_memories(folder / "memories", store)
         return Exported(written, _write_shelf(folder / "shelf.jsonl", talks, store))
     except OSError as error:
         raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
+
+
+def write_core(folder: Path, texts: Mapping[str, str]) -> None:
+    """The identity and the core documents, by path. A file that is there stays, as it takes precedence in a brain."""
+    for name, text in texts.items():
+        if text and not (path := folder / name).exists():
+            path.parent.mkdir(exist_ok=True)
+            with _create(path) as file:
+                file.write(f"{text}\n")
 
 
 def _write_memories(folder: Path, store: Store) -> int:

@@ -92,7 +92,14 @@ def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | Non
     if not (found or skills):
         hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""
         raise InvalidInput(f"{path} holds nothing to import: no JSON, JSON Lines, CSV, Markdown or text file{hint}")
-    return [Source(entry, dates=dates, named=named) for entry in found]
+    return [Source(entry, dates=dates, named=named) for entry in _without_core(found)]
+
+
+def _without_core(found: list[Entry]) -> list[Entry]:
+    """An export's identity and core knowledge are no notes, and only a person puts them in place."""
+    roots = {each.path.parent for each in found if each.path.name == "shelf.jsonl"}
+    core = {root / name for root in roots for name in ("identity.md", "core")}
+    return [each for each in found if core.isdisjoint((each.path, each.path.parent))]
 
 
 def _is_skill(path: Path) -> bool:

@@ -16,6 +16,9 @@ class Circle(Protocol):
     def widen(self, request: Request, own: Found) -> Found:
         """What the caller's own brain found, merged with what the organisations find."""
 
+    def gone(self, ids: list[str]) -> list[str]:
+        """Those that no organisation still holds."""
+
     def look_up(self, read: Callable[[Any], T]) -> T | None:
         """What `read` gives for the first organisation's brain in which it does not raise NotFound."""
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cingulum.errors import InvalidInput, StorageError
+from cingulum.index.index import drop_owner
 from cingulum.store import formats, tenancy, tokens
 from cingulum.store.database import Database
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import leftovers, locks
 from cingulum.tenants.homes import RECORD, Homes, NoSuchOwner, Storage, sync
+from cingulum.tenants.tenants import Tenants
 
 # Outlasts a night's sleep, which is the longest that a server works for one owner.
 PATIENCE_SECONDS = 60.0
@@ -75,8 +77,9 @@ def move(homes: Homes, owner: str, to: Storage, patience: float = PATIENCE_SECON
     return count
 
 
-def erase(homes: Homes, owner: str, patience: float = PATIENCE_SECONDS) -> int:
+def erase(tenants: Tenants, owner: str, patience: float = PATIENCE_SECONDS) -> int:
     """Gives how many tokens went. They go first, so that nobody adds to what is left if this is cut short."""
+    homes = tenants.homes
     folder = homes.folder(hosted(owner, "erased"))
     is_named = any(owner in (each.owner, *each.organisations) for each in tokens.listed(homes.shared))
     if not (is_named or folder.exists() or homes.storage(owner)):
@@ -85,6 +88,7 @@ def erase(homes: Homes, owner: str, patience: float = PATIENCE_SECONDS) -> int:
         raise InvalidInput(f"{folder} is a link, so nothing was erased; put the folder itself in its place")
     with locks.alone(homes, owner, patience):
         revoked = tokens.drop_owner(homes.shared, owner)
+        drop_owner(tenants.settings.index, folder, owner)
         leftovers.note(homes, owner)
         tenancy.delete(Store(homes.shared, owner))
         _remove(folder / RECORD)

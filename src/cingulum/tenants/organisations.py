@@ -88,6 +88,13 @@ class Organisations:
             missed.append(f"Not searched, as a recall reaches only so many organisations: {', '.join(self._beyond)}.")
         return merged(own, found, missed, request.limit, self._settings.organisation_share)
 
+    def gone(self, ids: list[str]) -> list[str]:
+        for name in self._names:
+            if ids:
+                with suppress(NoSuchOwner), self._visiting(name) as brain:
+                    ids = brain.gone(ids)
+        return ids
+
     def look_up(self, read: Callable[[Brain], T]) -> T | None:
         failure = None
         for name in self._names:

@@ -11,11 +11,14 @@ from tempfile import TemporaryDirectory
 
 from cingulum.brain import Brain
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.files import markdown
+from cingulum.files import encodings, markdown
 from cingulum.files.context import Synced
+from cingulum.files.core import file_of
+from cingulum.files.export import write_core
 from cingulum.files.folder import is_note
+from cingulum.mind.skills.catalogue import Catalogue
 from cingulum.settings import FilesSettings, Settings
-from cingulum.store import formats, mirror, tenancy
+from cingulum.store import core_texts, formats, mirror, tenancy
 from cingulum.store.database import Database
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import custody, leftovers, locks
@@ -50,6 +53,7 @@ def export(tenants: Tenants, owner: str, place: Path) -> Carried:
     if place.resolve().is_relative_to(tenants.folder.resolve()):
         raise InvalidInput(f"{place} is inside the server's folder, where it could pass for an owner or outlive one")
     with tenants.visiting(owner) as brain:
+        brain._reach().part(Catalogue).keeping.refresh()  # Another server may have been given a skill.
         make(place)
         with custody.new_record(place, LOCAL_OWNER) as target:
             rows = tenancy.copy(brain._current().store, target, anew=True)
@@ -59,6 +63,9 @@ def export(tenants: Tenants, owner: str, place: Path) -> Carried:
             custody.switch_to(target, place)
     with _as_a_brain(tenants, place, files=True) as brain:
         problems = brain.files.sync().problems
+        for name, text in core_texts.every(brain._desk.store).items():
+            write_core(place, {file_of(name): text})
+            brain.core.write(name, "")
     (place / MANIFEST).write_text(json.dumps({"owner": owner, **_digests(place)}, indent=1), "utf-8")
     return Carried(rows=rows, files=files, problems=problems)
 
@@ -109,11 +116,22 @@ def _take_edits(tenants: Tenants, owner: str, place: Path) -> Carried:
                 synced.forgotten += [id] if live.forget(id) else []
             except NotFound:  # It has been erased since.
                 continue
-        changed = [name for name, digest in now["written"].items() if written.get(name) != digest]
-        gone = {name for name, _ in _files(live.path, WRITTEN)} & (written.keys() - now["written"].keys())
-        for name in gone:
-            (live.path / name).unlink()
-        return replace(_carried(synced), files=_copy(place, live.path, tuple(changed)) + len(gone))
+        changed = {name for name in written | now["written"] if written.get(name) != now["written"].get(name)}
+        return replace(_carried(synced), files=_take_files(live, place, changed))
+
+
+def _take_files(live: Brain, place: Path, changed: set[str]) -> int:
+    """The identity's, the core's and the skills'. What the record held goes back there, for every server to see."""
+    recorded = {file_of(name): name for name in core_texts.every(live._desk.store)}
+    ours, theirs = dict(_files(live.path, WRITTEN)), dict(_files(place, WRITTEN))
+    for name in changed:
+        if name in recorded and name not in ours:
+            live.core.write(recorded[name], encodings.decode(theirs[name].read_bytes()) if name in theirs else "")
+        elif name in theirs:
+            _copy(place, live.path, (name,))
+        elif name in ours:
+            ours[name].unlink()
+    return len(changed)
 
 
 def _carried(synced: Synced) -> Carried:
