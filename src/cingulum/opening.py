@@ -72,7 +72,7 @@ def open(
         store = store.seen_from(remember.scope_to_write(scope))
     elif project is not None:
         store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
-    return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock)
+    return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock, opener=open)
 
 
 def _with_model(chosen: settings.Settings, model: str | Sequence[str] | None) -> settings.Settings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from cingulum.records import Hit, Link, Memory, Problem, Saved, Tally, Usage
+from cingulum.records import About, Hit, Kind, Link, Memory, Problem, Saved, Tally, Usage
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -216,3 +216,27 @@ class Researched:
     degraded: Sequence[str] = ()
     verified_by: Literal["model", "local"] | None = None
     usage: Usage = field(default_factory=Usage)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Shared:
+    """A memory as another brain is given it. `lineage` names the memories and brains that it descends from."""
+
+    number: int
+    title: str
+    body: str
+    kind: Kind
+    about: About
+    scope: str
+    at: datetime
+    lineage: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Changed:
+    """One page of changes. `withdrawn` are the numbers that are not shared now, and `next` is the next `since`."""
+
+    memories: tuple[Shared, ...]
+    withdrawn: tuple[int, ...]
+    next: str
+    more: bool

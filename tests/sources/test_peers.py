@@ -138,3 +138,10 @@ def test_a_peer_on_a_server_is_read_with_a_token_that_is_never_stored(own, serve
     assert served.post(served.token("ada", "admin"), "sources.add", location=str(own.path)).status_code == 404
     with served.tenants.using("ada", actor="person") as hosted, pytest.raises(cingulum.Error, match="server"):
         hosted.sources.add(own.path)
+
+
+def test_a_brain_on_postgresql_pulls_and_passes_on(postgres, first):
+    with cingulum.open(postgres, embedder="off") as brain:
+        relay(brain, first)
+        (shared,) = brain.changes().memories
+        assert held(first)[FACT].id in shared.lineage and not pull(brain, first).read

@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import socket
 import time
 
 import pytest
@@ -55,6 +56,15 @@ def test_a_redirect_is_followed_only_on_the_same_host(own, sites):
         with pytest.raises(cingulum.Error, match="redirects"):
             own.sources.pull(source)
     assert not other.requests and site.requests.count(("/new", 200)) == 1
+
+
+def test_a_redirect_does_not_look_the_name_up_again(own, sites, monkeypatch):
+    site, asked, real = sites(), [], socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *rest: asked.append(host) or real("127.0.0.1", *rest))
+    site.put("/new", PAGE.format("nine"))
+    site.pages["/"] = 301, {"Location": "/new"}, b""
+    source = own.sources.add(f"http://localhost:{site.server_port}/").id
+    assert own.sources.pull(source).added == 1 and asked == ["localhost", "127.0.0.1"]
 
 
 def drip():

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cingulum.mind.skills.skills import Skills
     from cingulum.mind.user_model.user import User
     from cingulum.mind.world_model import World
+    from cingulum.sources.subject import Sources
 
 
 class Subjects:
@@ -107,6 +108,12 @@ class Subjects:
         from cingulum.mind.skills.skills import Skills
 
         return self._reach().part(Skills)
+
+    @property
+    def sources(self) -> "Sources":
+        from cingulum.sources.subject import Sources
+
+        return self._reach().part(Sources)
 
     def analogies(self, problem: str, limit: int = 3, *, scope: str | None = None) -> "Analogies":
         """Past problems of the same shape in other domains, with their solutions."""

@@ -78,13 +78,16 @@ def is_miss(question: str, hits: Sequence[Hit], verdict: Verdict) -> bool:
 
 
 class Wonder:
-    """`places` are searched in order before the user is asked. Each takes a question and a scope."""
+    """`places` are searched in order before the user is asked. Each takes a question and a scope.
+
+    All but the first may write to the brain.
+    """
 
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
         self._desk = reach.desk
         self.ledger = reach.ledger(Wondered)
-        self.places: list[Callable[[str, str], Iterable[Hit]]] = [self._in_the_brain]
+        self.places: list[Callable[[str, str], Iterable[Hit]]] = [self._in_the_brain, self._in_sources]
         self._read = 0
 
     def gaps(self, scope: str) -> list[Wondered]:
@@ -139,15 +142,16 @@ class Wonder:
             if answer := next((each for each in seen if self.quote(gap, each)), None):
                 self.close(gap, answer.id)
 
-    def search(self, gap: Wondered) -> str:
+    def search(self, gap: Wondered, *, may_write: bool = False) -> str:
         """The id of what answers it, if anything does."""
-        hits = (hit for place in self.places for hit in place(gap.question, gap.scope))
+        places = self.places if may_write else self.places[:1]
+        hits = (hit for place in places for hit in place(gap.question, gap.scope))
         items = (self._item(hit.id) for hit in hits if questions.may_answer(gap.question, hit.text))
         return next((each.id for each in items if each and self.quote(gap, each)), "")
 
     def look_into(self, gap: Wondered, operation: Operation | None = None) -> bool:
         """True if the search closed it."""
-        if answer := self.search(gap):
+        if answer := self.search(gap, may_write=True):
             return self.close(gap, answer, operation)
         if not (gap.searched or self._desk.index.read(0, embed=False).unindexed):
             self.ledger.change(gap.id, lambda held: replace(held, searched=True), operation)
@@ -188,6 +192,12 @@ class Wonder:
 
     def _in_the_brain(self, question: str, scope: str) -> Iterable[Hit]:
         return self._reach.search(question, Sight(scope), SEARCHED_HITS, "thorough").hits
+
+    def _in_sources(self, question: str, scope: str) -> Iterable[Hit]:
+        """The sources are pulled and then searched here, so the question never leaves the machine."""
+        from cingulum.sources.pulling import Pulling
+
+        return self._in_the_brain(question, scope) if self._reach.part(Pulling).freshen(scope) else ()
 
     def _item(self, id: str) -> Item | None:
         try:
