@@ -175,6 +175,7 @@ def memory(profile: Profile, history: Sequence[Version]) -> str:
         f"id       {item.id}",
         f"kind     {item.kind}, about {item.about}, in {scope_name(item.scope)}{', core' * item.pinned}",
         f"trust    {item.standing}{why}, origin {item.origin}, confidence {profile.confidence:.2f}",
+        *([f"from     {item.session}"] if item.session else []),
         f"state    {_state(item)}",
         f"true     {true}",
         f"strength {profile.strength:.2f}, {fading}; helped {profile.helped}, ignored {profile.ignored}",
