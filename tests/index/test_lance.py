@@ -250,13 +250,14 @@ def test_an_unreachable_store_degrades_loses_nothing_and_catches_up(s3, folder, 
     with cable.listener, cingulum.open(embedder=embedder) as brain:
         gone = brain.remember(FACTS[1]).id
         settle(brain)
-        before, cable.is_cut = s3.objects(), True
+        place = brain._desk.index._lance._place
+        before, cable.is_cut, place.seconds = s3.objects(), True, 0.3
         dog = brain.remember(FACTS[0]).id
         found = brain.recall("what is my puppy's name")
         assert found.hits[0].id == dog and "LanceDB at s3://" in found.degraded[0]
         assert [each for each in brain.erase(gone).out_of_reach if s3.url in each]
 
-        cable.is_cut, deadline = False, time.monotonic() + 60
+        cable.is_cut, place.seconds, deadline = False, 30, time.monotonic() + 60
         while brain._desk.index.leftovers() and time.monotonic() < deadline:
             time.sleep(0.05)
         assert not s3.objects().keys() & before.keys()

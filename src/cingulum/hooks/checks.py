@@ -19,7 +19,8 @@ from cingulum.hooks.command import PATIENCE_SECONDS
 from cingulum.hooks.connect import connections, programs
 from cingulum.hooks.quarters import LOG, Quarters
 from cingulum.models import hub
-from cingulum.models.embedder import OnnxEmbedder
+from cingulum.models.choice import embedder_of
+from cingulum.models.hosted import is_hosted
 from cingulum.remote.address import Address
 from cingulum.store import postgres
 
@@ -42,7 +43,7 @@ class Check:
 def examine(folder: str, project: Path) -> list[Check]:
     if postgres.is_address(folder):  # Hooks need a folder, whose config.toml can name the record.
         chosen = settings.load(postgres.side_folder(folder))
-        return [_model(chosen.embedder.model), *_brain(folder, chosen)]
+        return [_model(chosen.embedder), *_brain(folder, chosen)]
     try:
         quarters = Quarters(folder)
     except InvalidInput as error:
@@ -55,7 +56,7 @@ def examine(folder: str, project: Path) -> list[Check]:
     if quarters.server:
         return [*_server(quarters, quarters.server), *_clients(project)]
     # The hook's recall comes before the look at the index, since it clears any small backlog.
-    model, hook = _model(chosen.embedder.model), _hook(quarters)
+    model, hook = _model(chosen.embedder), _hook(quarters)
     return [model, *_brain(Path(quarters.brain), chosen), hook, *_clients(project)]
 
 
@@ -95,14 +96,19 @@ def _server(quarters: Quarters, address: Address) -> Iterator[Check]:
     yield Check("record", not status.degraded, " ".join([held, *status.degraded]), mend)
 
 
-def _model(model: str) -> Check:
-    if model == settings.OFF:
+def _model(chosen: settings.EmbedderSettings) -> Check:
+    try:
+        embedder, model = embedder_of(chosen), chosen.model
+    except InvalidInput as error:
+        return Check("model", False, f"{error}.", "Correct embedder.model.")
+    if embedder is None:
         return Check("model", True, "The embedder is switched off, so recall uses words alone.")
     was_here = hub.find_local(model)
     try:
-        OnnxEmbedder(model).embed(["ready"])
+        embedder.embed(["ready"])
     except ModelUnavailable as error:
         mend = f"Delete {was_here.graph.parent} and fetch it again" if was_here else "Go online and run `cingulum init`"
+        mend = "Check its address and its key" if is_hosted(model) else mend
         return Check("model", False, f"{error}.", f'{mend}, or set embedder.model to another model or to "off".')
     return Check("model", True, f"{model} loads and embeds.")
 

@@ -19,7 +19,8 @@ from cingulum.hooks.journal import cause, log
 from cingulum.hooks.outage import Outage
 from cingulum.hooks.quarters import Quarters
 from cingulum.models import hub
-from cingulum.models.embedder import OnnxEmbedder
+from cingulum.models.choice import embedder_of
+from cingulum.models.hosted import is_hosted
 from cingulum.remote.address import Address
 from cingulum.toolbox.heartbeat import Heartbeat
 
@@ -46,7 +47,7 @@ class Host:
             self._brain, self._behind = _reach(quarters.server, chosen)
             self._outage = Outage(lambda: self._brain.capture.excluded())
         else:
-            _load_model(chosen.embedder.model, announce)
+            _load_model(chosen.embedder, announce)
             self._brain = self._behind = opening.open(quarters.brain, actor=ACTOR)
             self._outage = Outage()
         self._capturer = Capturer(self._behind, quarters, self._outage)
@@ -174,9 +175,10 @@ def _reach(server: Address, chosen: settings.Settings) -> tuple[Brain, Brain]:
     )
 
 
-def _load_model(model: str, announce: Callable[[str], None]) -> None:
-    if model != settings.OFF:
+def _load_model(chosen: settings.EmbedderSettings, announce: Callable[[str], None]) -> None:
+    # A hosted model has nothing to load, and one that is down must not delay the first hook.
+    if not is_hosted(model := chosen.model) and (embedder := embedder_of(chosen)):
         if not (hub.find_local(model) or hub.is_folder(model)):
             announce(f"it is downloading the model {model}, which happens once")
         with suppress(ModelUnavailable):  # Recall goes on by words, and says so.
-            OnnxEmbedder(model).embed(["ready"])
+            embedder.embed(["ready"])
