@@ -156,7 +156,7 @@ def test_files_go_up_and_down_and_the_servers_own_stay_out_of_it(tmp_path, embed
 
 def test_logs_and_metrics_hold_no_content_owner_or_token(served, caplog, monkeypatch):
     def crash(self, request):
-        raise RuntimeError(request.query)
+        raise RuntimeError(request)
 
     token, admin = served.token("quokkaowner"), served.token("root", "admin")
     caplog.set_level(logging.INFO, "cingulum")
