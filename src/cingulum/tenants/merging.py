@@ -15,7 +15,7 @@ _VERDICTS: tuple[Verdict, ...] = ("abstain", "seek", "deliberate", "answer")
 
 def merged(own: Found, theirs: Mapping[str, Found], missed: Sequence[str], limit: int, share: float) -> Found:
     """`missed` says which organisations gave no answer. `share` caps the places of each that did."""
-    sources = {None: own, **theirs}
+    sources: dict[str | None, Found] = dict([(None, own), *theirs.items()])
     home = next((_offset(found) for found in sources.values() if found.hits), 0.0)
     lists = [own.hits, *([_theirs(hit, name, _offset(it) - home) for hit in it.hits] for name, it in theirs.items())]
     # Each source's order stands, since it puts a memory ahead of the one that it replaced. A tie goes to the person.
