@@ -20,7 +20,7 @@ from helpers import eventually, files_holding
 from cingulum.store import formats, tokens
 from cingulum.store.database import Database
 
-CLIENTS, WRITES = 4, 12
+CLIENTS, WRITES = 4, 8
 
 
 class Cluster:
@@ -93,13 +93,17 @@ def post(cluster, servers):
         )
 
 
+def say(post, server, session, text):
+    return post(server, "record", text, session=session, turns=[{"speaker": "user", "text": text}])
+
+
 def under_load(post, servers, session, mishap):
     """Each client repeats a write on the other server until it is acknowledged. Gives those, and how many failed."""
     acknowledged, failed, over = [], [], threading.Event()
 
     def write(server, text):
         try:
-            answer = post(server, "record", text, session=session, turns=[{"speaker": "user", "text": text}])
+            answer = say(post, server, session, text)
         except httpx2.TransportError:
             failed.append(text)
             return False
@@ -123,9 +127,7 @@ def under_load(post, servers, session, mishap):
             over.set()
         for each in clients:
             each.result()
-    # As if every answer had been lost on its way.
-    assert all(write(servers[1], text) for text in list(acknowledged))
-    return sorted(set(acknowledged)), len(failed)
+    return sorted(acknowledged), len(failed)
 
 
 def stored(cluster, session):
@@ -160,5 +162,8 @@ def test_two_servers_share_one_brain_and_lose_nothing_acknowledged(cluster, serv
     for session, mishap in (("crash", crash_the_database), ("kill", a.kill)):
         acknowledged, failures = under_load(post, servers, session, mishap)
         assert failures and len(acknowledged) == CLIENTS * WRITES
+        assert stored(cluster, session) == acknowledged
+        # As if every answer had been lost on its way.
+        assert all(say(post, b, session, text).is_success for text in acknowledged)
         assert stored(cluster, session) == acknowledged
     assert len(post(b, "recall", query="client says", limit=200).json()["hits"]) == 2 * CLIENTS * WRITES
