@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 from lancedb import AsyncConnection, AsyncTable
 from lancedb.index import FTS, IvfSq
-from lancedb.query import MatchQuery
 from numpy.typing import NDArray
 
 from cingulum.index.lance import contents
@@ -54,7 +53,7 @@ class Table:
         return table
 
     async def refresh(self) -> None:
-        await self._table.checkout_latest()
+        await self._table.checkout_latest()  # type: ignore[no-untyped-call]
         await self._read_position()
 
     async def _read_position(self) -> None:
@@ -75,11 +74,12 @@ class Table:
 
     async def tend(self) -> None:
         """Index and compact, once there is enough to be worth it."""
-        stats, indices = await self._table.stats(), list(await self._table.list_indices())
+        stats: Any = await self._table.stats()  # A dict, whatever its annotation says.
+        indices = list(await self._table.list_indices())
         fragments = stats["fragment_stats"]["num_fragments"] - 2 * stats["num_rows"] // FRAGMENT_ROWS
         is_due = fragments > MOST_FRAGMENTS or any((each.num_unindexed_rows or 0) > MOST_UNINDEXED for each in indices)
         if not indices and stats["num_rows"] >= INDEXED_VECTORS:
-            config = IvfSq(distance_type="cosine", target_partition_size=PARTITION_ROWS)
+            config: Any = IvfSq(distance_type="cosine", target_partition_size=PARTITION_ROWS)
             await self._table.create_index("vector", config=config, replace=False, exist_ok=True)
         if is_due:
             await self._table.optimize(
@@ -87,7 +87,7 @@ class Table:
             )
 
     async def by_words(self, terms: Sequence[str], limit: int, sight: Sight | None) -> NDArray[np.int64]:
-        query = self._table.query().nearest_to_text(MatchQuery(" ".join(map(contents.token, terms)), "terms"))
+        query = self._table.query().nearest_to_text(" ".join(map(contents.token, terms)), "terms")
         query = query.where(contents.seen(sight)) if sight else query
         found = await query.select(["ordinal", "_score"]).limit(limit).to_arrow()
         return np.asarray(found["ordinal"].to_numpy(), np.int64)
