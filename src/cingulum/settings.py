@@ -196,7 +196,7 @@ class ServerSettings:
     stop_seconds: float = 30.0
     # Where a new owner's record goes: "shared", or "folders" for one of their own.
     storage: str = "shared"
-    # Each takes some megabytes and some twenty descriptors.
+    # Each takes some megabytes and about sixteen descriptors.
     open_brains: int = 200
     # Live Markdown files cost a thread for each open brain, and nobody edits them on a server.
     owner_files: bool = False

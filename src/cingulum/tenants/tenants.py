@@ -29,14 +29,14 @@ log = logging.getLogger("cingulum")
 _STORAGE: dict[str, Storage] = {"shared": "shared", "folders": "folder"}
 # How soon a command that wants an owner to itself is noticed.
 LOOK_SECONDS = 0.25
-# An open brain has about twelve, and more with a record of its own. The rest are for sockets.
-DESCRIPTORS_A_BRAIN, SPARE_DESCRIPTORS = 18, 512
+# An open brain has twelve to sixteen, and three more with a record of its own. The spare ones are for sockets.
+DESCRIPTORS_A_BRAIN, SPARE_DESCRIPTORS = 19, 512
 
 
 def _room_for(brains: int) -> int:
     """Raises the process's limit on open files as far as it may. Gives how many of the brains that leaves room for."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    needed = brains * DESCRIPTORS_A_BRAIN + SPARE_DESCRIPTORS
+    needed = 2 * (brains * DESCRIPTORS_A_BRAIN + SPARE_DESCRIPTORS)  # A busy brain has several connections.
     if 0 <= soft < needed:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (needed if hard < 0 else min(needed, hard), hard))
