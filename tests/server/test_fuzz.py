@@ -1,4 +1,4 @@
-"""Schemathesis, from the server's own OpenAPI document. CINGULUM_TEST_EXAMPLES makes it go on for longer."""
+"""Schemathesis, from the OpenAPI document. A higher CINGULUM_TEST_EXAMPLES also adds requests that break it."""
 
 import os
 
@@ -12,7 +12,8 @@ from serving import Served, bearer
 
 from cingulum.api import wire
 
-EXAMPLES = int(os.environ.get("CINGULUM_TEST_EXAMPLES", 3))
+QUICK = 3
+EXAMPLES = int(os.environ.get("CINGULUM_TEST_EXAMPLES", QUICK))
 
 
 def test_no_request_makes_the_server_fail(tmp_path, embedder):
@@ -26,7 +27,8 @@ def test_no_request_makes_the_server_fail(tmp_path, embedder):
         for result in schema.get_all_operations():
             operation = result.ok()
             call = operation.path.removeprefix(wire.PREFIX)
-            modes = [GenerationMode.POSITIVE, *[GenerationMode.NEGATIVE] * (EXAMPLES > 10)]
+            has_arguments = call in api.operations and api.schema(call)["properties"]
+            modes = [GenerationMode.POSITIVE, *[GenerationMode.NEGATIVE] * (EXAMPLES > QUICK and bool(has_arguments))]
             for mode in modes:
                 try_out(
                     operation.as_strategy(mode),
