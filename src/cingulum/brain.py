@@ -232,8 +232,9 @@ class Brain(Subjects):
             gate.choice(effort, Effort, "effort"),
             None if task is None else gate.text(task, "the task").strip(),
             _session(session),
+            shows=not desk.only_reads,
         )
-        if request.session:
+        if request.session and not desk.only_reads:
             self._loop.note_search(request.session)
         found = self._recall_widely(request)
         # A narrowed search says little of what the brain lacks.
@@ -309,7 +310,7 @@ class Brain(Subjects):
 
         desk, task = self._current(), Task.checked(question, limit, mode, session, on)
         library = Library(desk, self._sight(scope, "all", None, None, None), self._search, self._recaller.reranker)
-        if task.session:
+        if task.session and not desk.only_reads:
             self._loop.note_search(task.session)
         chain = self.models.chat if use_model else None
         done = Harness(task, desk.settings.research, library, chain, self._keeper.entailer).run()
@@ -380,7 +381,8 @@ class Brain(Subjects):
         what, row = self._current().named(id, "memory", "turn")
         if what == "memory" and self.files.took_edits([row.id]):
             row = self._desk.memory(row.id)
-        self._desk.churn.count_opened(row.ordinal)
+        if not self._desk.only_reads:
+            self._desk.churn.count_opened(row.ordinal)
         return to_memory(row) if what == "memory" else to_turn(row)
 
     def gone(self, ids: Sequence[str]) -> list[str]:

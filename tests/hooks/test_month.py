@@ -17,10 +17,10 @@ if "cingulum.hooks.resident" in sys.orig_argv:
     from datetime import datetime, timedelta
     from pathlib import Path
 
-    from cingulum import brain
+    from cingulum import opening
 
     ahead = Path(__file__).with_name("seconds")
-    brain.open.__kwdefaults__["clock"] = lambda: datetime.now().astimezone() + timedelta(0, float(ahead.read_text()))
+    opening.open.__kwdefaults__["clock"] = lambda: datetime.now().astimezone() + timedelta(0, float(ahead.read_text()))
 """
 REFUSED = "psycopg2.OperationalError: could not connect to server: Connection refused"
 START = "docker compose up -d db"

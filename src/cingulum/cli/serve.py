@@ -24,7 +24,9 @@ def _tenants(folder: str | None) -> "Tenants":
 
     if "://" in (folder or settings.default_location()):
         raise InvalidInput("this works on the server's own folder, so run it on that machine")
-    return Tenants(folder or settings.default_folder())
+    from cingulum.opening import open
+
+    return Tenants(folder or settings.default_folder(), opener=open)
 
 
 @click.command()

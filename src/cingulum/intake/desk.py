@@ -48,6 +48,11 @@ class Desk:
         return getattr(self._caller, "actor", None) or self.own_actor
 
     @property
+    def only_reads(self) -> bool:
+        """A server's caller who may not write, and so leaves no trace for the faculties to learn from."""
+        return self.served and self.actor == "reader"
+
+    @property
     def circle(self) -> Circle | None:
         return getattr(self._caller, "circle", None)
 

@@ -17,6 +17,7 @@ def status(desk: Desk, file_problems: Sequence[str], parts: Sequence[Part]) -> S
     degraded = [] if desk.embedder else ["The embedder is off, so recall uses words alone."]
     if view.unindexed or view.unembedded:
         degraded.append("The index is behind the record; `cingulum reindex --missing` finishes it.")
+    degraded += desk.index.problems()
     try:
         desk.store.try_writing()
     except StorageError as error:
@@ -49,4 +50,4 @@ def catch_up(desk: Desk, progress: Progress | None) -> list[str]:
             desk.embedder.embed(["ready"])
     except ModelUnavailable as error:
         return [f"Indexed by words alone for now: {error}."]
-    return []
+    return desk.index.problems()

@@ -49,7 +49,7 @@ class Searches:
         desk = self._reach.desk
         is_sure = verdict == "answer" and hits and hits[0].kind
         # A search that had to do without something is no evidence that the brain lacks the answer.
-        if is_sure or (degraded and desk.embedder) or not self._reach.is_on("curiosity"):
+        if is_sure or desk.only_reads or (degraded and desk.embedder) or not self._reach.is_on("curiosity"):
             return
         scope = desk.store.scope if scope == scopes.EVERY else scope
         self._held.append(Search(query, hits[:HITS_JUDGED], verdict, scope, session or "", desk.clock()))

@@ -8,11 +8,11 @@ from cingulum.attention.reach import Reach
 
 if TYPE_CHECKING:
     from cingulum.mind.analogy.analogies import Analogies
-    from cingulum.mind.insight.meeting import Insight
     from cingulum.mind.creativity.ideas import Ideas
     from cingulum.mind.curiosity.gaps import Gaps
     from cingulum.mind.drives.drives import Drives
     from cingulum.mind.goals.goals import Goals
+    from cingulum.mind.insight.meeting import Insight
     from cingulum.mind.intentions.subject import Intentions
     from cingulum.mind.mood.feelings import Mood
     from cingulum.mind.perception.seeing import Seen

@@ -61,7 +61,7 @@ class Discretion:
         if call.name.startswith(("routines.", "skills.")) and isinstance(value, list):
             return [self._record(each) for each in value]
         if hasattr(value, "degraded") and isinstance(value, list):
-            value.degraded = self._text(value.degraded)
+            vars(value)["degraded"] = self._text(vars(value)["degraded"])
         return self._text(value) if call.name in _CALLS else self._record(value)
 
     def _record(self, value: Any) -> Any:

@@ -25,7 +25,7 @@ class Server:
         self.app = App(tenants, [host])
         try:
             family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            self._socket = socket.create_server(address[:2], family=family, backlog=BACKLOG)  # type: ignore[arg-type]
+            self._socket = socket.create_server(address[:2], family=family, backlog=BACKLOG)
         except (OSError, UnicodeError) as error:
             raise InvalidInput(f"cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}") from error
         # Connections inherit it. Without it, each answer's body waits 40 ms behind its headers.

@@ -52,7 +52,10 @@ class Tenants:
         folder: Location,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC).astimezone(),
+        opener: Callable[..., object] | None = None,
     ) -> None:
+        """`opener` is `cingulum.open`, with which the server's own brain pulls from a peer."""
+        self._opener = opener
         self.folder = gate.path(folder, "the brain")
         make(self.folder)
         self.settings = chosen = settings.load(self.folder)
@@ -120,7 +123,7 @@ class Tenants:
         chosen, folder = self.settings if owner == LOCAL_OWNER else self._hosted, self.homes.folder(owner)
         with (
             self.record(owner, create=create) as store,
-            Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True) as brain,
+            Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True, opener=self._opener) as brain,
         ):
             yield brain
 

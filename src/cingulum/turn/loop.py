@@ -44,8 +44,8 @@ class Loop:
         if window is not None:
             if not isinstance(window, Window):
                 raise InvalidInput("the window must be a cingulum.Window")
-            gate.count(window.first, "the window's first turn", least=0)
-            gate.count(window.summary, "the summary's budget", least=0)
+            first = gate.count(window.first, "the window's first turn", least=0)
+            window = Window(first, gate.count(window.summary, "the summary's budget", least=0))
         return self._before.perceive(gate.text(message, "the message"), *_named(session, scope), bool(start), window)
 
     def warn(self, action: str, session: str, scope: str | None) -> Context:
