@@ -478,13 +478,14 @@ class Brain(Subjects):
         """
         from cingulum.importers.run import Importer
         from cingulum.importers.sources import scan
+        from cingulum.mind import kinds
 
         if extract:
             self.extraction.require_model()
         place, order = gate.path(path, "the import"), None if dates is None else gate.choice(dates, DateOrder, "dates")
         skills: list[Path] = []
         sources = scan(place, dates=order, skills=skills)
-        desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust)
+        desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust, kinds.every)
         with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = health.catch_up(self._desk, progress)

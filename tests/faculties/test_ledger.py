@@ -1,3 +1,4 @@
+import json
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -9,6 +10,8 @@ from cingulum.attention.protocol import Attending
 from cingulum.cognition.faculty import Bid
 from cingulum.faculties.roster import NAMES, Roster
 from cingulum.intake.ledger import Entry
+from cingulum.mind import kinds
+from cingulum.mind.skills.disk import Disk
 
 KEY = "sk-ant-api03-" + "aB3dE5gH7j" * 9
 
@@ -54,6 +57,7 @@ def test_erase_takes_what_is_named_drawn_from_it_or_quotes_it(brain, folder):
 
 @pytest.mark.parametrize("trust", [True, False])
 def test_an_export_carries_entries_and_approvals_only_on_trust(brain, tmp_path, trust):
+    kinds.every.cache_clear()
     wish = wishes(brain).put(Wish(text="a pony", due=datetime(2030, 1, 2, tzinfo=UTC), approved=True))
     brain.export(tmp_path / "out")
     with cingulum.open(tmp_path / "other", embedder="off") as other:
@@ -104,3 +108,54 @@ def test_an_entry_is_hidden_while_all_its_sources_are_forgotten_in_every_process
         assert set(wishes(other).open("")) == {both, unshelved, free, step}
         brain.undo(again)
         assert set(wishes(other).open("")) == {unshelved, free}
+
+
+def entry_line(kind, key="", **data):
+    fields = {
+        "id": f"x{kind}{len(key)}",
+        "kind": kind,
+        "key": key,
+        "state": "active",
+        "at": "2030-01-01T00:00:00+00:00",
+    }
+    return json.dumps({"cingulum": "entry", **fields, "data": data}) + "\n"
+
+
+def test_an_imported_entry_that_its_faculty_could_not_use_is_a_problem(brain, tmp_path):
+    goals = [{"title": 5}, {"priority": "zzz"}, {"progress": "0.5"}, {"set_at": {"$time": "soon"}}]
+    skills = [entry_line("skill", key) for key in ("../../ada/skills/x", str(tmp_path), "..", "a\\b", "")]
+    lines = [*(entry_line("goal", **each) for each in goals), *skills, entry_line("unheard of")]
+    (tmp_path / "shelf.jsonl").write_text("".join(lines))
+    report = brain.import_from(tmp_path / "shelf.jsonl", trust=True)
+    assert (report.entries, report.problem_count) == (0, len(lines)) and not brain.goals.list()
+
+
+def test_a_skills_name_never_leads_out_of_the_brain(tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "SKILL.md").write_text("mine")
+    disk = Disk(tmp_path / "brain")
+    for name in ("../../other", str(tmp_path / "other")):
+        for reach in (disk.stamp, disk.read, lambda name: disk.lay(name, {}), lambda name: disk.erase([name], [])):
+            with pytest.raises(cingulum.InvalidInput):
+                reach(name)
+
+
+def test_all_that_the_faculties_keep_comes_back_from_an_export(brain, tmp_path):
+    brain.goals.add("Ship the billing page", due="Friday", steps=["Draft it"])
+    brain.intentions.add("Call Sam", at="tomorrow at 9")
+    brain.skills.write("greet", "Say hello", steps=["Say it"], check="It was said")
+    brain.routines.schedule("greet", "weekdays at 9")
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "a.md").write_text("# The wiki is read-only")
+    brain.sources.pull(brain.sources.add(tmp_path / "notes").id)
+    for session in "abc":
+        for message in ("I am vegetarian.", "What is my dentist's name?", "The build fails, can you fix it?"):
+            brain.perceive(message, session)
+        steps = [("make app", "error: stale cache", False), ("make refresh", "ok", True), ("make app", "ok", True)]
+        brain.audit("Built.", session, [cingulum.Evidence(*each) for each in steps])
+        brain.conclude(session)
+    brain.sleep()
+    brain.export(tmp_path / "out")
+    kept = {json.loads(line).get("kind") for line in (tmp_path / "out" / "shelf.jsonl").read_text().splitlines()}
+    with cingulum.open(tmp_path / "other", embedder="off") as other:
+        assert len(kept) >= 12 and not other.import_from(tmp_path / "out", trust=True).problems

@@ -11,6 +11,7 @@ from mcp.types import ElicitResult
 from server.owners import UNLIMITED, UPLOADS, Api, exported, mcp, plant, tool_calls
 from serving import Served, bearer
 
+import cingulum
 from cingulum.api import wire
 from cingulum.api.calls import ROLES, outranks
 from cingulum.api.codec import shape
@@ -167,3 +168,13 @@ def test_mcp_clients_of_both_generations_share_the_server_and_nothing_else(serve
         assert f"{name} is mending" in said and str(served.folder) not in said
         assert [each["origin"] for each in served.call(tokens[name], "memories")] == ["agent"]
     assert served.http.post("/mcp", json={}).status_code == 401
+
+
+def test_an_upload_cannot_claim_to_be_a_persons(served, tmp_path):
+    with cingulum.open(tmp_path / "own", embedder="off", actor="person") as own:
+        id = own.remember("The wiki is read-only", origin="person").id
+        own.intentions.add("Call Sam", at="tomorrow at 9")
+        own.export(tmp_path / "out")
+    with cingulum.open(served.url, token=served.token(role="agent")) as remote:
+        assert "trust" in str(remote.import_from(tmp_path / "out").problems) and not remote.intentions.list()
+        assert remote.get(id).origin == "import"

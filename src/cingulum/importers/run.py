@@ -1,6 +1,6 @@
 """Take what the readers yield through the write gate, in short transactions that can be repeated safely."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -30,7 +30,15 @@ COMPARE_SECONDS = 10.0
 class Importer:
     """`scope` overrides every project. `trust` keeps the verified marks of an exported brain."""
 
-    def __init__(self, desk: Desk, keeper: Keeper, scope: str | None, trust: bool) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        keeper: Keeper,
+        scope: str | None,
+        trust: bool,
+        kinds: Callable[[], Mapping[str, type[ledger.Entry]]],
+    ) -> None:
+        self._kinds = kinds
         self._desk = desk
         self._keeper = keeper
         self._store = desk.store
@@ -123,9 +131,14 @@ class Importer:
 
     def _take_entry(self, item: Kept) -> None:
         """What a person approved in another brain is not approved in this one, unless they trust the export."""
+        if self._desk.served and not self._trust and "person" in item.data.values():
+            raise InvalidInput(f"a person's {item.kind[:40]} comes onto a server only with trust")
+        if (type := self._kinds().get(item.kind)) is None:
+            raise InvalidInput(f"this version of Cingulum keeps no {item.kind[:40]!r}")
         data = {name: value for name, value in item.data.items() if self._trust or not name.startswith(APPROVED)}
         scope = self._scope_of(Place(scope=item.scope)) or scopes.GLOBAL
         values = ledger.row_values(item.key, scope, item.state, item.at, item.sources, data)
+        ledger.check_imported(type, values)
         with self._desk.writing(self._operation, bulk=True) as write:
             added = entries.admit_imported(write, gate.name(item.kind, "a kind"), gate.name(item.id, "an id"), values)
         self._report.entries += added
@@ -179,6 +192,7 @@ class Importer:
                 body=memory.body,
                 scope=memory.scope,
                 standing=standing,
+                origin="import" if self._desk.served and not self._trust and item.origin == "person" else item.origin,
                 version=1,
                 pinned=item.pinned and standing == "verified",
             )

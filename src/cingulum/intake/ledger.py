@@ -1,21 +1,25 @@
 """A faculty's own records: typed, redacted, and undone, exported and erased with the rest of the brain."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Generic, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from sqlalchemy import Row
 
 from cingulum.cognition import scopes
-from cingulum.errors import NotFound
+from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake import gate
 from cingulum.intake.desk import Desk
 from cingulum.store import entries, veiling
 from cingulum.store.rows import new_id
 from cingulum.store.write import Operation, Write
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 # A field whose name begins so holds a person's say-so, and an import that is not trusted drops it.
 APPROVED = "approved"
@@ -42,6 +46,9 @@ class Entry:
     state: str = ""
     at: datetime = datetime.fromtimestamp(0, UTC)  # noqa: RUF009
     sources: tuple[str, ...] = ()
+
+    def inspect(self) -> None:
+        """Raise InvalidInput if one that comes from an import cannot be used, though its types are right."""
 
 
 E = TypeVar("E", bound=Entry)
@@ -77,6 +84,33 @@ def _read(value: Any) -> Any:
             else {name: _read(each) for name, each in value.items()}
         )
     return tuple(map(_read, value)) if isinstance(value, list) else value
+
+
+def check_imported(type: type[Entry], values: Mapping[str, Any]) -> None:
+    """Raises InvalidInput unless these `row_values` make an entry of the type. Its faculty relies on them."""
+    from pydantic import ValidationError
+
+    try:
+        data = _read(json.loads(values["data"]))
+        entry = _adapter(cast(Hashable, type)).validate_python(
+            {**data, **{name: values[name] for name in _COLUMNS - {"id"}}}
+        )
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InvalidInput(f"the {type.KIND}'s {fault['loc'][0]} is wrong: {fault['msg']}") from None
+    except (TypeError, ValueError):
+        raise InvalidInput(f"the {type.KIND} has a time that cannot be read") from None
+    # Pydantic would take "1" for 1, and what is stored is what was given.
+    if wrong := [name for name in data.keys() - _COLUMNS if getattr(entry, name, data[name]) != data[name]]:
+        raise InvalidInput(f"the {type.KIND}'s {wrong[0]} is of the wrong type")
+    entry.inspect()
+
+
+@cache
+def _adapter(type: Any) -> "TypeAdapter[Entry]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(type)
 
 
 class Page(Generic[E]):

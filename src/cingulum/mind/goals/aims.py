@@ -36,7 +36,7 @@ class Aim(Entry):
     note: str = ""
     parent: str = ""
     place: int = 0
-    priority: str = "normal"
+    priority: Priority = "normal"
     drive: str = ""
     due: datetime | None = None
     progress: float = 0.0
@@ -114,7 +114,7 @@ def shown(aim: Aim, steps: Mapping[str, Sequence[Aim]], now: datetime, pressures
         state=cast("GoalState", aim.state),
         origin=aim.origin,
         scope=aim.scope,
-        priority=cast("Priority", aim.priority),
+        priority=aim.priority,
         drive=aim.drive or None,
         due=aim.due,
         set_at=aim.set_at or aim.at,

@@ -103,6 +103,8 @@ def read_folder(folder: Path) -> Files:
 
 def write_folder(folder: Path, files: Files) -> None:
     for name, file in files.items():
+        if (inner := Path(name)).anchor or ".." in inner.parts:
+            raise InvalidInput(f"the file {name[:80]!r} would lie outside its skill")
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
         path.write_bytes(file.data)

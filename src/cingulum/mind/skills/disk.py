@@ -5,7 +5,7 @@ import shutil
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
@@ -29,6 +29,13 @@ class Mark(NamedTuple):
     version: str = ""
     operation: str = ""
     problem: str = ""
+
+
+def plain_name(name: str) -> str:
+    """A name can come from an import, and must never lead out of the folder that it is joined to."""
+    if not name or name.startswith(".") or "\0" in name or PureWindowsPath(name).name != name:
+        raise InvalidInput(f"{name[:80]!r} cannot be a skill's name")
+    return name
 
 
 class Disk:
@@ -63,12 +70,16 @@ class Disk:
         (new := self._marks.with_suffix(".new")).write_text(json.dumps(marks), "utf-8")
         new.replace(self._marks)
 
+    def folder(self, name: str) -> Path:
+        return self.root / plain_name(name)
+
     def folders(self) -> list[str]:
-        return [each.name for each in self.root.iterdir() if each.is_dir() and not each.name.startswith((".", "__"))]
+        names = [each.name for each in self.root.iterdir() if each.is_dir() and not each.name.startswith((".", "__"))]
+        return [each for each in names if PureWindowsPath(each).name == each]
 
     def stamp(self, name: str) -> str:
         """It changes when any file does, and is empty if there is no folder."""
-        folder, seen = self.root / name, []
+        folder, seen = self.folder(name), []
         if not folder.is_dir():
             return ""
         for path in bundle.listing(folder):
@@ -78,13 +89,13 @@ class Disk:
         return digest("folder", *seen)
 
     def read(self, name: str) -> Files:
-        if (self.root / name).is_symlink():
+        if self.folder(name).is_symlink():
             raise InvalidInput("it is a link; `cingulum skills install` copies what it leads to")
-        return bundle.read_folder(self.root / name)
+        return bundle.read_folder(self.folder(name))
 
     def lay(self, name: str, files: Files) -> None:
         """Make a folder hold these files and no others. Its clutter, such as .git, is left alone."""
-        folder, same = self.root / name, set()
+        folder, same = self.folder(name), set()
         if folder.is_symlink():
             folder.unlink()
         for path in bundle.listing(folder):
@@ -124,7 +135,7 @@ class Disk:
         """These folders, and all snapshots but those of the `living` ids."""
         for name in folders:
             self.lay(name, {})
-            shutil.rmtree(self.root / name, ignore_errors=not (self.root / name).exists())
+            shutil.rmtree(self.folder(name), ignore_errors=not self.folder(name).exists())
             self.mark(name, None)
         spared = set(map(digest, living))
         for each in self._snapshots.iterdir():

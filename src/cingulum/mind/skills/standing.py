@@ -7,6 +7,7 @@ from typing import cast
 from cingulum.intake.ledger import Entry
 from cingulum.mind.skills import document
 from cingulum.mind.skills.bundle import Bundle, version
+from cingulum.mind.skills.disk import plain_name
 from cingulum.mind.skills.records import Skill, SkillParameter, SkillSource, SkillState, SkillStep
 
 REMOVED = "removed"
@@ -47,6 +48,9 @@ class Card(Entry):
     promoted: datetime | None = None
     approved_version: str = ""
     approved_standing: bool = False
+
+    def inspect(self) -> None:
+        plain_name(self.key)
 
 
 @dataclass(frozen=True, kw_only=True)

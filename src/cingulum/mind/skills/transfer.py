@@ -8,6 +8,7 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.mind.skills import bundle, drafts
 from cingulum.mind.skills.bundle import Bundle, Candidate
 from cingulum.mind.skills.catalogue import Catalogue
+from cingulum.mind.skills.disk import plain_name
 from cingulum.mind.skills.records import Installed, Skill, SkillSource
 from cingulum.records import Problem
 from cingulum.reports import Imported
@@ -44,7 +45,7 @@ def install(
 
 
 def export(catalogue: Catalogue, skill: Skill, folder: Path, *, with_id: bool = False) -> Path:
-    target, files = folder / skill.name, catalogue.files(skill)
+    target, files = folder / plain_name(skill.name), catalogue.files(skill)
     try:
         if target.exists():
             raise InvalidInput(f"{target} exists already")
