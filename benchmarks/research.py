@@ -13,12 +13,14 @@ from benchmarks.brains import LIMITS, arguments, build, cached, score
 from benchmarks.datasets import Question
 from benchmarks.quality import EMBEDDER, RERANKER
 from cingulum.chat import citations
+from cingulum.chat.modes import HARNESSES
 from cingulum.models.entailment import Entailer
 from cingulum.research import support
 from cingulum.research.listing import said
 from cingulum.research.wording import telling
 from cingulum.settings import SleepSettings
 
+BRIEF_TOKENS = 100
 MULTI_HOP = "1"
 RESAMPLES = 2000
 
@@ -65,8 +67,10 @@ def finding(name: str, data: Path, limit: int, modes: list[str], fitting: bool) 
         print(f"| {way} | {mean(found):.3f} | {mean(each == 1 for each in found):.3f} | {' | '.join(gains)} |")
 
 
-def answering(data: Path, model: str, few: int, mode: str) -> None:
+def answering(data: Path, model: str, few: int, mode: str, brief: bool) -> None:
     """Each question gets a new brain, since an answer's findings are written back."""
+    if brief:
+        HARNESSES[mode] = HARNESSES[mode]._replace(depth="none", max_tokens=BRIEF_TOKENS)
     entailer, rows = Entailer(SleepSettings().entailer), []
     pool = [
         (history, question)
@@ -78,6 +82,8 @@ def answering(data: Path, model: str, few: int, mode: str) -> None:
     for history, question in random.Random(0).sample(pool, min(few, len(pool))):
         with tempfile.TemporaryDirectory() as folder:
             tags = build(history, Path(folder), EMBEDDER)
+            with Path(folder, "config.toml").open("a") as config:
+                config.write("\n[research]\nrounds = 1\n" * brief)
             with cingulum.open(folder, embedder=EMBEDDER, model=model) as brain, cingulum.Chat(brain) as chat:
                 reply = chat.ask(question.text, mode=mode)
         sentences = list(citations.claims(citations.Cited(reply.text, reply.sources, [])))
@@ -109,12 +115,13 @@ def main() -> None:
     parser.add_argument("--modes", nargs="+", default=["research"], choices=["research", "deep", "max"])
     parser.add_argument("--fitting", action="store_true", help="use the questions that the weights were chosen on")
     parser.add_argument("--model", help="have this language model answer a few of LoCoMo's questions instead")
+    parser.add_argument("--brief", action="store_true", help="one round and a short answer, for a slow model")
     parser.add_argument("--few", type=int, default=5)
     chosen = parser.parse_args()
     if chosen.few < 1:
         parser.error("--few must be at least 1")
     if chosen.model:
-        answering(chosen.data, chosen.model, chosen.few, chosen.modes[0])
+        answering(chosen.data, chosen.model, chosen.few, chosen.modes[0], chosen.brief)
     else:
         finding(chosen.set, chosen.data, chosen.limit or LIMITS[chosen.set], chosen.modes, chosen.fitting)
 
