@@ -216,3 +216,19 @@ def test_a_plain_export_has_the_identity_and_an_import_takes_it_for_no_note(brai
     assert (tmp_path / "out" / "core" / "crew.md").read_text() == "The crew is four.\n"
     brain.import_from(tmp_path / "out")
     assert [each.title for each in brain.memories()] == ["Tea is at four"]
+
+
+def test_erasing_an_owner_drops_their_lance_tables_and_nobody_elses(hosting, tmp_path):
+    lance = tmp_path / "lance"
+    server = hosting(f'[index]\nurl = "{lance}"')
+    for owner in (OWNER, "bob"):
+        with server.using(owner, actor="person") as brain:
+            brain.remember("The boat is in the harbour")
+            assert not brain.reindex(missing_only=True)
+    held = {path for path in lance.rglob("*") if path.is_file()}
+    custody.erase(server, OWNER)
+    left = {path for path in lance.rglob("*") if path.is_file()}
+    assert any(OWNER in str(path) for path in held) and not any(OWNER in str(path) for path in left)
+    with server.using("bob", actor="person") as brain:
+        found = brain.recall("boat")
+        assert left and found.hits and not found.degraded

@@ -99,4 +99,4 @@ class Adviser:
 
     def _queries(self, given: Sequence[str]) -> list[str]:
         tidy = (" ".join(each.split())[:QUERY_CHARACTERS] for each in given)
-        return list(dict.fromkeys(each for each in tidy if any(map(str.isalnum, each))))[: self._most]
+        return list(dict.fromkeys(each for each in tidy if any(map(str.isalpha, each))))[: self._most]

@@ -11,7 +11,7 @@ from cingulum.records import Hit
 from cingulum.research.library import Library
 from cingulum.research.listing import said
 
-# Log-odds for each unit, fitted on the multi-hop questions of LoCoMo's five fitting conversations.
+# Log-odds for each unit, fitted on multi-hop questions as docs/benchmarks.md describes.
 RECALL, OPINION, AGREEMENT, CROWDING = 0.35, 0.16, 4.5, 0.25
 # Who said it, and whether it states something, count for more here than in one recall.
 FAVOURED = {"speaker": 0.8, "shape": 0.5}

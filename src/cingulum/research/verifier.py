@@ -14,7 +14,7 @@ from cingulum.research.listing import labels, said, shown
 # Few enough that a small model keeps the numbers straight.
 BATCH = 10
 SOURCE_CHARACTERS, CONTEXT_CHARACTERS = 1200, 200
-# The cross-encoder gives about -11 to what is off the subject, and more than this to 94% of LoCoMo's evidence.
+# The cross-encoder gives about -11 to what is off the subject, and more than this to 94% of true evidence.
 UNRELATED = -9.0
 
 
