@@ -4,6 +4,7 @@ import os
 import uuid
 from pathlib import Path
 
+import hypothesis
 import pytest
 from helpers import Clock
 from scripted import Scripted
@@ -12,6 +13,10 @@ from sqlalchemy import make_url
 import cingulum
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.settings import EmbedderSettings
+
+# A run must not pass or fail by luck. `--hypothesis-profile default` searches afresh.
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None)
+hypothesis.settings.load_profile("seeded")
 
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 os.environ.setdefault("HF_HOME", str(_CACHE / "huggingface"))

@@ -56,7 +56,7 @@ def test_saving_by_rename_forgets_nothing(running):
         time.sleep(0.25)
         path.write_text(text.replace("is 80", f"is {number}"))
         time.sleep(0.1)
-    assert running.get(id).title == "The port is 86"
+    soon(lambda: running.get(id).title == "The port is 86")
     assert {each.memory.state for each in running.history(id)} == {"current"}
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cingulum.index.terms import terms
@@ -289,6 +289,7 @@ TITLES = st.text(max_size=500) | st.lists(st.sampled_from(PIECES.split()), max_s
 
 @settings(max_examples=400, deadline=None)
 @given(TITLES, TITLES, TITLES)
+@example("", "by", "the")
 def test_any_text_gets_a_verdict_and_sameness_is_mutual(start, a, b):
     for older, newer in ((a, b), (f"{start} {a}", f"{start} {b}")):
         assert (compare(older, newer, 0.9) == "same") == (compare(newer, older, None) == "same")

@@ -115,7 +115,9 @@ def _rearranged(a: Claim, b: Claim) -> bool:
     if any(ways[0][key] != ways[1][key] for key in ways[0].keys() & ways[1].keys()):
         return False
     if ("by" in small[0]) != ("by" in small[1]):
-        return first[0] != second[0] and first[-1] != second[-1] and first[0] in second[len(second) // 2 :]
+        return (
+            bool(first) and first[0] != second[0] and first[-1] != second[-1] and first[0] in second[len(second) // 2 :]
+        )
     if same_verb(a, b) and (a.verb.tense, a.verb.passive) != (b.verb.tense, b.verb.passive):
         return False
     if first != second and _skeleton(a) == _skeleton(b):  # Two things have changed places.
