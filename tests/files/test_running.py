@@ -55,7 +55,7 @@ def test_saving_by_rename_forgets_nothing(running):
         path.rename(path.with_suffix(".md~"))
         time.sleep(0.25)
         path.write_text(text.replace("is 80", f"is {number}"))
-        time.sleep(0.1)
+        time.sleep(0.35)  # Polling cannot see a file that is back for less than the time between two looks.
     soon(lambda: running.get(id).title == "The port is 86")
     assert {each.memory.state for each in running.history(id)} == {"current"}
 
