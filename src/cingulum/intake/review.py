@@ -1,6 +1,6 @@
 """A person's decisions on the memories. Each is one operation, and can be undone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, Unpack
 
@@ -15,9 +15,35 @@ from cingulum.records import Changes, Link, Saved
 from cingulum.reports import Case
 from cingulum.store import due, links, memories
 from cingulum.store.rows import to_memory
+from cingulum.store.store import Store
 from cingulum.store.write import Write
 
 Keep = Literal["first", "second", "both"]
+Ruling = Literal["verify", "pin", "reject"]
+What = Literal["conflict", "quarantined", "change", "new"]
+
+ORDER: tuple[What, ...] = ("conflict", "quarantined", "change", "new")
+_VOUCHED = {"standing": "verified", "reason": ""}
+_RULINGS: dict[Ruling, dict[str, Any]] = {
+    "verify": _VOUCHED,
+    "pin": {**_VOUCHED, "pinned": True},
+    "reject": {"state": "forgotten"},
+}
+
+
+def waiting(store: Store, what: What, limit: int) -> list[tuple[int, ...]]:
+    """The ordinals of each case of one kind, which are cheap enough to count."""
+    if what == "quarantined" or what == "new":
+        return [(each,) for each in due.to_review(store, what, limit)]
+    edges = links.disputes(store, limit, ["contradicts" if what == "conflict" else "replaces"])
+    # The gate and a caller may each have linked the same pair.
+    return list(dict.fromkeys(edge[:2] for edge in edges))
+
+
+def cases(store: Store, what: What, wanted: Sequence[tuple[int, ...]]) -> list[Case]:
+    rows = memories.with_ordinals(store, {end for ends in wanted for end in ends})
+    found = ([to_memory(rows[end]) for end in ends] for ends in wanted if rows.keys() >= {*ends})
+    return [Case(what=what, memory=first, other=rest[0] if rest else None) for first, *rest in found]
 
 
 class Review:
@@ -30,31 +56,18 @@ class Review:
     def queue(self, *, scope: str = scopes.EVERY, limit: int = 100) -> list[Case]:
         """Conflicts, quarantine, possible changes of mind, and then what nobody has checked. Newest first."""
         store, limit = self._desk.store.seen_from(scopes.checked(scope, reading=True)), gate.count(limit, "the limit")
-        edges = links.disputes(store, limit)
-        rows = memories.with_ordinals(store, {end for edge in edges for end in edge[:2]})
-        pairs = [
-            Case(
-                what="conflict" if edge.type == "contradicts" else "change",
-                memory=to_memory(rows[edge.source]),
-                other=to_memory(rows[edge.target]),
-            )
-            for edge in edges
-            if edge.source in rows and edge.target in rows
-        ]
-        return [
-            *(case for case in pairs if case.what == "conflict"),
-            *(Case(what="quarantined", memory=each) for each in due.of_standing(store, ("quarantined",), limit)),
-            *(case for case in pairs if case.what == "change"),
-            *(Case(what="new", memory=each) for each in due.of_standing(store, ("unreviewed", "corroborated"), limit)),
-        ][:limit]
+        found: list[Case] = []
+        for what in ORDER:
+            found += cases(store, what, waiting(store, what, limit - len(found)))
+        return found
 
     def verify(self, id: str) -> str | None:
         """Vouch for a memory as it is worded, which also lets it out of quarantine."""
-        return self._vouch("verify", id)
+        return self._rule("verify", id)
 
     def pin(self, id: str) -> str | None:
         """Verify a memory and make it core: always loaded, and never fading."""
-        return self._vouch("pin", id, pinned=True)
+        return self._rule("pin", id)
 
     def unpin(self, id: str) -> str | None:
         with self._deciding("unpin", id) as (write, (row,)):
@@ -66,9 +79,7 @@ class Review:
         return self._keeper.edit(id, wanted, self._desk.operation("correct"), by_person=True)
 
     def reject(self, id: str) -> str | None:
-        with self._deciding("reject", id) as (write, (row,)):
-            memories.change(write, row, state="forgotten")
-        return write.operation_id
+        return self._rule("reject", id)
 
     def merge(self, id: str, *, into: str) -> str | None:
         """Say that two memories are one. `into` stands, and takes the other's links, and its body if it has none."""
@@ -94,11 +105,13 @@ class Review:
                 stale.mark_old_turns(self._desk, write, [loser.ordinal])
         return write.operation_id
 
-    def _vouch(self, action: str, id: str, **more: Any) -> str | None:
-        with self._deciding(action, id) as (write, (row,)):
-            memories.change(write, row, standing="verified", reason="", **more)
-        if row.standing == "quarantined":  # It has not yet been set beside its neighbours.
-            self._keeper.compare_these([self._desk.memory(row.id)], write.operation)
+    def _rule(self, ruling: Ruling, *ids: str) -> str | None:
+        with self._deciding(ruling, *ids) as (write, rows):
+            for row in rows:
+                memories.change(write, row, **_RULINGS[ruling])
+        # What leaves quarantine has not yet been set beside its neighbours.
+        if released := [row.id for row in rows if row.standing == "quarantined" and ruling != "reject"]:
+            self._keeper.compare_these(list(map(self._desk.memory, released)), write.operation)
             self._desk.tell_followers()
         return write.operation_id
 

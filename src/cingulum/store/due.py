@@ -1,14 +1,14 @@
 """Which memories wait for review, for the gate, or for sleep."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import Row, Select, func, or_
+from sqlalchemy import Row, Select, func, or_, text
 
 from cingulum.cognition.strength import FADING_KINDS, Trace
-from cingulum.records import Memory, Origin, Standing
+from cingulum.records import Memory, Origin
 from cingulum.store.rows import to_memory
-from cingulum.store.schema import memories
+from cingulum.store.schema import QUARANTINED, UNCHECKED, memories
 from cingulum.store.store import Store
 
 _ADMITTED = memories.c.standing != "quarantined"
@@ -54,9 +54,11 @@ def unchecked_from(store: Store, session: str, after: datetime) -> list[int]:
     ]
 
 
-def of_standing(store: Store, standings: tuple[Standing, ...], limit: int) -> list[Memory]:
-    query = _current(store).where(memories.c.standing.in_(standings)).order_by(memories.c.ordinal.desc())
-    return list(map(to_memory, store.rows(query.limit(limit))))
+def to_review(store: Store, what: Literal["quarantined", "new"], limit: int) -> list[int]:
+    """Ordinals, newest first."""
+    waits = text(QUARANTINED if what == "quarantined" else UNCHECKED)
+    query = store.select(memories, memories.c.ordinal).where(waits, store.in_scope(memories))
+    return [row.ordinal for row in store.rows(query.order_by(memories.c.ordinal.desc()).limit(limit))]
 
 
 def pinned(store: Store) -> list[Memory]:

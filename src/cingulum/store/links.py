@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, select, tuple_, union_all
+from sqlalchemy import and_, bindparam, literal, select, tuple_, union_all
 
 from cingulum.records import Link, LinkMaker, LinkType
 from cingulum.store import plain
@@ -96,12 +96,14 @@ def _between_current(store: Store, *conditions: Any) -> Any:
     return query
 
 
-def disputes(store: Store, limit: int) -> list[Edge]:
+def disputes(store: Store, limit: int, types: Sequence[LinkType] = ("contradicts", "replaces")) -> list[Edge]:
     """Contradictions first, then possible replacements, between memories that both still stand."""
-    query = _between_current(store, links.c.type.in_(("contradicts", "replaces")))
-    return list(
-        map(Edge._make, store.rows(query.order_by(links.c.type, links.c.weight.desc(), links.c.at.desc()).limit(limit)))
-    )
+    found: list[Edge] = []
+    for each in types:  # One at a time and spelt out, so that the partial index gives the order.
+        query = _between_current(store, links.c.type == literal(each, literal_execute=True))
+        query = query.order_by(links.c.weight.desc(), links.c.at.desc())
+        found += map(Edge._make, store.rows(query.limit(limit - len(found))))
+    return found
 
 
 def unchecked(store: Store, least_weight: float, limit: int) -> list[Edge]:

@@ -83,6 +83,11 @@ def _partial(name: str, column: str, condition: str) -> Index:
     return Index(name, "owner", column, sqlite_where=text(condition), postgresql_where=text(condition))
 
 
+# What waits for a person. A query repeats the condition word for word, or the planner passes the index over.
+QUARANTINED = "state = 'current' and standing = 'quarantined'"
+UNCHECKED = "state = 'current' and standing in ('unreviewed', 'corroborated')"
+_DISPUTING = "type = 'contradicts' or type = 'replaces'"
+
 # One row an owner. A write locks it until commit, so the numbers that it hands out commit in order.
 owners = _table("owners", *_required(Text, "epoch"), *_required(BigInteger, "feed", "ordinal", "serial", "erasure"))
 
@@ -105,6 +110,8 @@ memories = _table(
     Column("uncompared", Boolean),
     _partial("memories_uncompared", "ordinal", "uncompared is not null"),
     _partial("memories_replaced", "until", "replaced_by is not null"),
+    _partial("memories_quarantined", "ordinal", QUARANTINED),
+    _partial("memories_unchecked", "ordinal", UNCHECKED),
     Index("memories_by_id", "owner", "id", unique=True),
     Index("memories_by_key", "owner", "key", unique=True),
     Index("memories_by_fingerprint", "owner", "fingerprint"),
@@ -131,6 +138,15 @@ links = _table(
     *_required(Instant, "at"),
     *_required(Boolean, "checked"),
     Index("links_by_target", "owner", "target"),
+    Index(
+        "links_disputing",
+        "owner",
+        "type",
+        "weight",
+        "at",
+        sqlite_where=text(_DISPUTING),
+        postgresql_where=text(_DISPUTING),
+    ),
     sqlite_with_rowid=False,
 )
 

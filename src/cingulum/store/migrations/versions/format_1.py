@@ -115,6 +115,14 @@ def upgrade(op: Operations) -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("links_by_target", "links", ["owner", "target"], unique=False)
+    op.create_index(
+        "links_disputing",
+        "links",
+        ["owner", "type", "weight", "at"],
+        unique=False,
+        sqlite_where=sa.text("type = 'contradicts' or type = 'replaces'"),
+        postgresql_where=sa.text("type = 'contradicts' or type = 'replaces'"),
+    )
     op.create_table(
         "memories",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -155,12 +163,28 @@ def upgrade(op: Operations) -> None:
     op.create_index("memories_by_key", "memories", ["owner", "key"], unique=True)
     op.create_index("memories_by_time", "memories", ["owner", "at"], unique=False)
     op.create_index(
+        "memories_quarantined",
+        "memories",
+        ["owner", "ordinal"],
+        unique=False,
+        sqlite_where=sa.text("state = 'current' and standing = 'quarantined'"),
+        postgresql_where=sa.text("state = 'current' and standing = 'quarantined'"),
+    )
+    op.create_index(
         "memories_replaced",
         "memories",
         ["owner", "until"],
         unique=False,
         sqlite_where=sa.text("replaced_by is not null"),
         postgresql_where=sa.text("replaced_by is not null"),
+    )
+    op.create_index(
+        "memories_unchecked",
+        "memories",
+        ["owner", "ordinal"],
+        unique=False,
+        sqlite_where=sa.text("state = 'current' and standing in ('unreviewed', 'corroborated')"),
+        postgresql_where=sa.text("state = 'current' and standing in ('unreviewed', 'corroborated')"),
     )
     op.create_index(
         "memories_uncompared",
