@@ -112,6 +112,8 @@ memories = _table(
     _partial("memories_replaced", "until", "replaced_by is not null"),
     _partial("memories_quarantined", "ordinal", QUARANTINED),
     _partial("memories_unchecked", "ordinal", UNCHECKED),
+    _partial("memories_by_session", "session", "session is not null"),
+    _partial("memories_drawn", "ordinal", "session is null and sources != ''"),
     Index("memories_by_id", "owner", "id", unique=True),
     Index("memories_by_key", "owner", "key", unique=True),
     Index("memories_by_fingerprint", "owner", "fingerprint"),
@@ -138,6 +140,8 @@ links = _table(
     *_required(Instant, "at"),
     *_required(Boolean, "checked"),
     Index("links_by_target", "owner", "target"),
+    Index("links_strongest_from", "owner", "type", "source", "weight"),
+    Index("links_strongest_to", "owner", "type", "target", "weight"),
     Index(
         "links_disputing",
         "owner",
@@ -170,11 +174,18 @@ mentions = _table(
     sqlite_with_rowid=False,
 )
 
+# `state` is that of its turns: "current" while any shows, else "forgotten" or "withdrawn". The count and the times are
+# of the turns in that state.
 sessions = _table(
     "sessions",
     _key("id"),
     *_required(BigInteger, "serial", "next_position", "last_spoken"),
-    *_required(Text, "title", "scope", "source"),
+    *_required(Text, "title", "scope", "source", "state"),
+    *_required(BigInteger, "turns"),
+    *_required(Instant, "started_at", "ended_at"),
+    Index("sessions_by_time", "owner", "state", "ended_at", "serial"),
+    Index("sessions_by_scope", "owner", "state", "scope", "ended_at", "serial"),
+    Index("sessions_by_source", "owner", "state", "source", "ended_at", "serial"),
 )
 
 # `previous` is the ordinal of the last turn before this one in which something was said, or 0. `utc_offset`, in
@@ -249,6 +260,9 @@ entries = _table(
 
 # It changes with any entry of the kind, so that a reader knows when its copy is stale.
 entry_revisions = _table("entry_revisions", _key("kind"), *_required(Text, "revision"))
+
+# The last few nights' reports, as JSON. `report` has ids and counts, and `remarks` the sentences, until any erase.
+nights = _table("nights", _key("serial", BigInteger), *_required(Text, "report"), Column("remarks", Text))
 
 aliases = _table("aliases", _key("alias"), *_required(Text, "scope"))
 

@@ -123,6 +123,8 @@ def upgrade(op: Operations) -> None:
         sqlite_where=sa.text("type = 'contradicts' or type = 'replaces'"),
         postgresql_where=sa.text("type = 'contradicts' or type = 'replaces'"),
     )
+    op.create_index("links_strongest_from", "links", ["owner", "type", "source", "weight"], unique=False)
+    op.create_index("links_strongest_to", "links", ["owner", "type", "target", "weight"], unique=False)
     op.create_table(
         "memories",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -161,7 +163,23 @@ def upgrade(op: Operations) -> None:
     op.create_index("memories_by_fingerprint", "memories", ["owner", "fingerprint"], unique=False)
     op.create_index("memories_by_id", "memories", ["owner", "id"], unique=True)
     op.create_index("memories_by_key", "memories", ["owner", "key"], unique=True)
+    op.create_index(
+        "memories_by_session",
+        "memories",
+        ["owner", "session"],
+        unique=False,
+        sqlite_where=sa.text("session is not null"),
+        postgresql_where=sa.text("session is not null"),
+    )
     op.create_index("memories_by_time", "memories", ["owner", "at"], unique=False)
+    op.create_index(
+        "memories_drawn",
+        "memories",
+        ["owner", "ordinal"],
+        unique=False,
+        sqlite_where=sa.text("session is null and sources != ''"),
+        postgresql_where=sa.text("session is null and sources != ''"),
+    )
     op.create_index(
         "memories_quarantined",
         "memories",
@@ -208,6 +226,14 @@ def upgrade(op: Operations) -> None:
     )
     op.create_index("mentions_by_entity", "mentions", ["owner", "entity"], unique=False)
     op.create_index("mentions_by_name", "mentions", ["owner", "given"], unique=False)
+    op.create_table(
+        "nights",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("serial", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("report", sa.Text(), nullable=False),
+        sa.Column("remarks", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("owner", "serial"),
+    )
     op.create_table(
         "operations",
         sa.Column("owner", sa.Text(), nullable=False),
@@ -268,8 +294,15 @@ def upgrade(op: Operations) -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("turns", sa.BigInteger(), nullable=False),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("ended_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("owner", "id"),
     )
+    op.create_index("sessions_by_scope", "sessions", ["owner", "state", "scope", "ended_at", "serial"], unique=False)
+    op.create_index("sessions_by_source", "sessions", ["owner", "state", "source", "ended_at", "serial"], unique=False)
+    op.create_index("sessions_by_time", "sessions", ["owner", "state", "ended_at", "serial"], unique=False)
     op.create_table(
         "skill_files",
         sa.Column("owner", sa.Text(), nullable=False),
