@@ -19,7 +19,7 @@ from cingulum.api import wire
 from cingulum.brain import Brain
 from cingulum.cli import app
 from cingulum.server import routes
-from cingulum.server.limits import Allowance, Throttled
+from cingulum.serving.limits import Allowance, Throttled
 from cingulum.store import database
 
 

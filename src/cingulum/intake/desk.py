@@ -49,8 +49,16 @@ class Desk:
 
     @property
     def only_reads(self) -> bool:
-        """A server's caller who may not write, and so leaves no trace for the faculties to learn from."""
-        return self.served and self.actor == "reader"
+        """A caller who may not write, or only looks, and so leaves no trace for the faculties to learn from."""
+        return (self.served and self.actor == "reader") or getattr(self._caller, "looks", False)
+
+    @contextmanager
+    def looking(self, looks: bool = True) -> Iterator[None]:
+        before, self._caller.looks = getattr(self._caller, "looks", False), looks
+        try:
+            yield
+        finally:
+            self._caller.looks = before
 
     @property
     def circle(self) -> Circle | None:

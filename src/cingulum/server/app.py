@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-from cingulum.server import routes, tools
+from cingulum.server import page, routes, tools
 from cingulum.server.door import Door
 from cingulum.server.guard import Guard
 from cingulum.server.metrics import Metrics
@@ -25,7 +25,7 @@ class App:
                 yield
 
         self.routes = [*routes.routes(door, metrics), Route(tools.PATH, mcp, methods=["POST"])]
-        router = Router(self.routes, redirect_slashes=False, lifespan=lifespan)
+        router = Router([*self.routes, *page.routes(door)], redirect_slashes=False, lifespan=lifespan)
         paths, hosts = [each.path for each in self.routes], [*hosts, *chosen.hosts]
         self._guard = Guard(router, paths, hosts, chosen.origins, metrics, door.service.discretion)
 

@@ -8,8 +8,8 @@ from starlette.requests import Request
 
 from cingulum.errors import Unauthorized
 from cingulum.server.callers import Caller
-from cingulum.server.limits import Allowance
 from cingulum.server.service import Service
+from cingulum.serving.limits import Allowance
 from cingulum.store import tokens
 
 T = TypeVar("T")
@@ -30,6 +30,9 @@ class Door:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not secret.strip():
             raise Unauthorized("this needs a token, as `Authorization: Bearer …`; `cingulum tokens create` makes one")
+        return Caller.of(await self.token(request, secret), request.headers)
+
+    async def token(self, request: Request, secret: str) -> tokens.Token:
         asked = (record := self.service.tenants.database), secret.strip()
         # SQLite's readers never wait, and this read costs a fifth of the way to a thread and back.
         if not (token := tokens.find(*asked) if record.is_sqlite else await self.quickly(tokens.find, *asked)):
@@ -38,7 +41,7 @@ class Door:
             raise Unauthorized("the server does not know this token, or it was revoked")
         request.scope["token"] = token.id
         self._requests.spend(token.id)
-        return Caller.of(token, request.headers)
+        return token
 
     async def working(self, function: Callable[..., T], *arguments: Any) -> T:
         return await anyio.to_thread.run_sync(function, *arguments, limiter=self._working)

@@ -2,9 +2,7 @@
 
 import logging
 import time
-import traceback
 from collections.abc import Collection
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -14,9 +12,11 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cingulum.api import wire
-from cingulum.errors import Error, Forbidden, InvalidInput, NotFound, StorageError
+from cingulum.errors import Error, Forbidden, InvalidInput, NotFound
 from cingulum.server.discretion import Discretion
 from cingulum.server.metrics import Metrics
+from cingulum.server.page import BASE
+from cingulum.serving.failures import told
 
 log = logging.getLogger("cingulum.server")
 
@@ -53,7 +53,7 @@ class Guard:
             await send(message)
 
         # A path that is not ours is the caller's text, which belongs neither in a label nor in the log.
-        route = scope["path"] if scope["path"] in self._paths else "other"
+        route = scope["path"] if scope["path"] in self._paths else BASE if _is_page(scope["path"]) else "other"
         self._metrics.in_flight.inc()
         try:
             await (self._refusal(scope) or self._app)(scope, receive, sending)
@@ -74,7 +74,8 @@ class Guard:
         headers = Headers(scope=scope)
         if _host_name(headers.get("host", "")) not in self._hosts and scope["path"] not in _FOR_ANY_HOST:
             return _response(Forbidden("the server does not answer to that name; add it to server.hosts"), MISDIRECTED)
-        if "origin" in headers and headers["origin"].lower() not in self._origins:
+        # The web page checks for itself that a request comes from it.
+        if "origin" in headers and headers["origin"].lower() not in self._origins and not _is_page(scope["path"]):
             return _response(Forbidden("requests from that web page are refused; add it to server.origins"))
         return None
 
@@ -83,23 +84,7 @@ class Guard:
             if error.status_code == 404:
                 return _response(NotFound("the server has no such call; /openapi.json lists them"))
             return _response(InvalidInput(error.detail), error.status_code, dict(error.headers or {}))
-        return _response(told(error, route, self._discretion))
-
-
-def told(error: BaseException, where: str, discretion: Discretion) -> Error:
-    """What the caller is told. The operator's share goes to the log."""
-    if isinstance(error, OSError):
-        error = StorageError(error.strerror or type(error).__name__)
-    if isinstance(error, StorageError):
-        log.warning("%s: %s", where, error)
-    if isinstance(error, Error):
-        return discretion.error(error)
-    # An exception's message may quote a memory.
-    frames = " > ".join(
-        f"{Path(each.filename).name}:{each.lineno}" for each in traceback.extract_tb(error.__traceback__)
-    )
-    log.error("%s: %s at %s", where, type(error).__name__, frames)
-    return Error("the server failed on this request; its log says where")
+        return _response(self._discretion.error(told(error, route)))
 
 
 def _response(error: Error, status: int | None = None, headers: dict[str, str] | None = None) -> Response:
@@ -116,3 +101,7 @@ def _host_name(host: str) -> str | None:
         return None if "@" in host or "/" in host else urlsplit(f"//{host}").hostname
     except ValueError:
         return None
+
+
+def _is_page(path: str) -> bool:
+    return path == BASE or path.startswith(f"{BASE}/")

@@ -17,10 +17,11 @@ from cingulum.api import wire
 from cingulum.api.calls import CALLS, Call
 from cingulum.api.codec import shape
 from cingulum.errors import StorageError
-from cingulum.server import limits, openapi, transfers
+from cingulum.server import openapi, transfers
 from cingulum.server.callers import Caller
 from cingulum.server.door import Door
 from cingulum.server.metrics import Metrics
+from cingulum.serving import limits
 from cingulum.store.store import Store
 from cingulum.tenants import Tenants
 

@@ -1,60 +1,24 @@
-"""Listening, and stopping."""
+"""The team's server, on a socket."""
 
 import logging
-import socket
 import threading
 
-import uvicorn
-
-from cingulum.errors import Error, InvalidInput
+from cingulum.errors import Error
 from cingulum.server.app import App
+from cingulum.serving.listener import Listener
 from cingulum.tenants import Tenants
 
 log = logging.getLogger("cingulum.server")
 
-BACKLOG = 2048
-# Longer than the pause between an agent's calls, and than a proxy's usual minute.
-KEEP_ALIVE_SECONDS = 75
 
-
-class Server:
-    """It takes connections from when it is made, and answers them once it runs. The port 0 is any free one."""
-
+class Server(Listener):
     def __init__(self, tenants: Tenants, host: str = "127.0.0.1", port: int = 0) -> None:
-        self._tenants, chosen = tenants, tenants.settings.server
-        self.app = App(tenants, [host])
-        try:
-            family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            self._socket = socket.create_server(address[:2], family=family, backlog=BACKLOG)
-        except (OSError, UnicodeError) as error:
-            raise InvalidInput(f"cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}") from error
-        # Connections inherit it. Without it, each answer's body waits 40 ms behind its headers.
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
-        config = uvicorn.Config(
-            self.app,
-            interface="asgi3",
-            ws="none",
-            lifespan="on",
-            log_config=None,
-            log_level="warning",
-            access_log=False,
-            server_header=False,
-            proxy_headers=bool(chosen.proxies),
-            forwarded_allow_ips=list(chosen.proxies),
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=round(chosen.stop_seconds),
-        )
-        self._uvicorn = uvicorn.Server(config)
+        self._tenants, self.app = tenants, App(tenants, [host])
+        super().__init__(self.app, host, port, tenants.settings.server)
 
     def run(self) -> None:
-        """Until `stop`, or on the main thread a signal. Requests in flight are finished first."""
         threading.Thread(target=self._warm_up, daemon=True).start()
-        with self._socket:
-            self._uvicorn.run([self._socket])
-
-    def stop(self) -> None:
-        self._uvicorn.should_exit = True
+        super().run()
 
     def _warm_up(self) -> None:
         try:

@@ -18,11 +18,11 @@ from cingulum.brain import Brain
 from cingulum.errors import Error, Forbidden
 from cingulum.mcp import server as stdio
 from cingulum.records import MAX_REQUEST_BYTES
-from cingulum.server import limits
 from cingulum.server.callers import Caller
 from cingulum.server.door import Door
-from cingulum.server.guard import told
 from cingulum.server.service import Service
+from cingulum.serving import limits
+from cingulum.serving.failures import told
 
 PATH = "/mcp"
 _caller: ContextVar[Caller] = ContextVar("caller")
@@ -56,7 +56,7 @@ class _CallersBrain:
         try:
             return self._service.call(_caller.get(), call, given)
         except (Error, OSError) as error:
-            raise told(error, PATH, self._service.discretion) from None
+            raise self._service.discretion.error(told(error, PATH)) from None
 
 
 class Tools:
@@ -72,7 +72,7 @@ class Tools:
                 try:
                     return await super().call_tool(name, arguments, context)
                 except UnexpectedToolError as error:  # The SDK would log its message.
-                    raise ToolError(str(told(error.__cause__ or error, PATH, door.service.discretion))) from None
+                    raise ToolError(str(door.service.discretion.error(told(error.__cause__ or error, PATH)))) from None
                 finally:
                     _caller.reset(before)
 

@@ -18,6 +18,7 @@ log = logging.getLogger("cingulum")
 class _Place(Generic[T]):
     thing: T | None = None
     users: int = 0
+    is_stale: bool = False
     opening: threading.Lock = field(default_factory=threading.Lock)
     exit: ExitStack = field(default_factory=ExitStack)
 
@@ -65,8 +66,19 @@ class Pool(Generic[T]):
             with self._lock:
                 place.users -= 1
                 is_unwanted = self._closed or place.thing is None or name in self._leaving
-                spare = self._take([name] if is_unwanted else []) + self._take(self._surplus())
+                if place.is_stale:
+                    spare = [] if place.users else [place]
+                else:
+                    spare = self._take([name] if is_unwanted else []) + self._take(self._surplus())
             _close(spare)
+
+    def renew(self, name: str) -> None:
+        """The next user opens it afresh. The present one is closed by its last user."""
+        with self._lock:
+            spare = self._take([name])
+            if place := self._places.pop(name, None):
+                place.is_stale = True
+        _close(spare)
 
     def let_go(self, names: Collection[str]) -> None:
         """Close these once they are idle, and take no new users of them, until the next call names others."""

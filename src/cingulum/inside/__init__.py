@@ -1,0 +1,1 @@
+"""What the web page shows of the brain, beyond the public interface."""

@@ -1,0 +1,1 @@
+"""What the team's server and the web page share of HTTP."""
