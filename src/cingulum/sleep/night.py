@@ -15,9 +15,9 @@ from cingulum.errors import InvalidInput
 from cingulum.index.arrays import Busy, locked
 from cingulum.records import EXPIRED
 from cingulum.reports import Slept
-from cingulum.sleep import logs, paraphrases, replay
+from cingulum.sleep import diary, logs, paraphrases, replay
 from cingulum.sleep.doubts import Doubts
-from cingulum.store import due, jobs, links, memories
+from cingulum.store import due, feed, jobs, links, memories
 from cingulum.store.rows import batches
 from cingulum.store.write import Write
 
@@ -52,7 +52,10 @@ class Night:
     def run(self, force: bool) -> Slept:
         try:
             with self._alone():
+                erasures = feed.head(self._store).erasure
                 self._run(force)
+                if not self._report.dry_run:
+                    diary.keep(self._desk, self._report, erasures)
         except Busy:
             raise InvalidInput("the brain is asleep already, in another process") from None
         finally:

@@ -1,4 +1,4 @@
-"""Access counts, tallies and the log. They are buffered, and live in files of their own that can be lost."""
+"""Access counts, tallies, notes and the log. They are buffered, and live in files of their own that can be lost."""
 
 import logging
 import threading
@@ -16,6 +16,7 @@ from sqlalchemy.dialects.sqlite import insert
 from cingulum.errors import StorageError
 from cingulum.records import Tally
 from cingulum.store.losable import LosableFile
+from cingulum.store.notes import Note, NoteFile
 from cingulum.store.schema import Instant
 
 log = logging.getLogger("cingulum")
@@ -67,6 +68,8 @@ class Churn:
         self._working = LosableFile(folder / "working.db", counts)
         self._sightings = LosableFile(folder / "working.db", sightings)
         self._shown: dict[tuple[int, str], datetime] = {}
+        self._notes = NoteFile(folder / "working.db", owner)
+        self._noted: list[Note] = []
         self._logs = LosableFile(folder / "logs.db", events)
         self._lock = threading.Lock()
         self._flushing = threading.Lock()
@@ -99,6 +102,16 @@ class Churn:
         )
         with self._sightings.using(write=False) as connection:
             return {row.session: row.at for row in connection.execute(query)}
+
+    def note(self, note: Note) -> None:
+        with self._buffers():
+            self._noted.append(note)
+
+    def notes(self) -> NoteFile:
+        """With all that this process has noted."""
+        if self._noted or self._flushing.locked():
+            self.flush()
+        return self._notes
 
     def drop_sightings(self, before: datetime) -> None:
         with self._sightings.using(write=True) as connection:
@@ -151,17 +164,20 @@ class Churn:
                     self._timer.cancel()
                 unsaved, logged, shown = self._unsaved, self._events, self._shown
                 self._timer, self._unsaved, self._events, self._shown = None, Counter(), [], {}
+                noted, self._noted = self._noted, []
             try:
                 self._save_counts(unsaved)
                 self._save_sightings(shown)
+                self._notes.add(noted)
                 self._save_events(logged)
             except (StorageError, OSError) as error:
-                log.warning("Access counts and log entries were dropped: %s", error)
+                log.warning("Access counts, notes and log entries were dropped: %s", error)
 
     def close(self) -> None:
         self.flush()
         self._working.close()
         self._sightings.close()
+        self._notes.close()
         self._logs.close()
 
     def _add(self, measure: str, subject: object, times: int = 1) -> None:

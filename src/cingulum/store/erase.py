@@ -14,6 +14,7 @@ from cingulum.store.schema import (
     links,
     memories,
     mentions,
+    nights,
     operations,
     readings,
     sessions,
@@ -98,6 +99,7 @@ def erase(write: Write, targets: Sequence[Named]) -> list[str]:
     ]
     write.run(write.update(operations).where(operations.c.deliberate, *empty).values(deliberate=False))
     answers.blank(write)
+    write.run(write.update(nights).values(remarks=None))
     write.next("erasure")
     return ids
 
@@ -164,4 +166,5 @@ def _erase_turns(write: Write, chosen: Any, digests: set[str]) -> list[str]:
         else:
             write.run(write.delete(sessions).where(sessions.c.id == session))
             write.run(write.delete(readings).where(readings.c.session == session))
+    shelf.recount(write, (row.session for row in rows))
     return [row.id for row in rows]

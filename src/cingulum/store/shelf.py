@@ -1,10 +1,11 @@
 """Sessions and their turns, verbatim."""
 
-from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, and_, func
+from sqlalchemy import Row, Select, and_, case, func
 
 from cingulum.errors import NotFound
 from cingulum.records import Session, State, StoredTurn, Turn
@@ -12,6 +13,9 @@ from cingulum.store.rows import BATCH, batches, digest, new_id, pack_tools, to_t
 from cingulum.store.schema import sessions, turns
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
+
+NEWEST_FIRST = sessions.c.ended_at.desc(), sessions.c.serial.desc()
+_TOTALS = func.min(turns.c.at).label("started_at"), func.max(turns.c.at).label("ended_at"), func.count().label("turns")
 
 
 class Arriving(NamedTuple):
@@ -51,23 +55,52 @@ def append(write: Write, session: str, arriving: Sequence[Arriving], source: str
     progress["serial"] = existing.serial if existing else write.next("serial")
     placed: list[Placed] = []
     in_this_batch: dict[str | None, str | None] = {}
-    fresh = []
+    fresh, is_miscounted = [], False
     for each in arriving:
         key = each.turn.key
         if key is not None and (key in in_this_batch or (erased and turn_digest(session, key) in erased)):
             placed.append(Placed(in_this_batch.get(key), False))
         elif row := known.get(("key", key)) or known.get(("id", each.id)):
             placed.append(Placed(row.id, _revive(write, row, each)))
+            is_miscounted |= placed[-1].added
         else:
             fresh.append(_new_row(write, session, each, progress))
             placed.append(Placed(fresh[-1]["id"], True))
         in_this_batch[key] = placed[-1].id
     write.insert(turns, fresh)
-    if fresh and existing:
-        write.run(write.update(sessions).where(sessions.c.id == session).values(progress))
-    elif fresh:
-        write.insert(sessions, [{"id": session, "title": "", "scope": fresh[0]["scope"], "source": source, **progress}])
+    if fresh:
+        shown = [row["at"] for row in fresh if row["state"] != "forgotten"]
+        progress |= _grown(existing, shown or [write.now])
+        if existing:
+            write.run(write.update(sessions).where(sessions.c.id == session).values(progress))
+        else:
+            described = {"id": session, "title": "", "scope": fresh[0]["scope"], "source": source}
+            write.insert(sessions, [{**described, **progress}])
+        is_miscounted |= not shown
+    if is_miscounted:
+        recount(write, [session])
     return placed
+
+
+def _grown(existing: Row[Any] | None, times: Sequence[datetime]) -> dict[str, Any]:
+    count = len(times)
+    if existing and existing.state == "current":
+        count, times = count + existing.turns, [*times, existing.started_at, existing.ended_at]
+    return {"state": "current", "turns": count, "started_at": min(times), "ended_at": max(times)}
+
+
+def recount(write: Write, ids: Iterable[str]) -> None:
+    """After turns of these sessions were hidden, brought back or erased."""
+    state = case(
+        (turns.c.state != "forgotten", "current"), (turns.c.operation != WITHDRAWN, "forgotten"), else_="withdrawn"
+    ).label("standing")
+    query = write.select(turns, turns.c.session, state, *_TOTALS).group_by(turns.c.session, "standing")
+    for some in batches(list(set(ids))):
+        rows = sorted(write.rows(query.where(turns.c.session.in_(some))), key=lambda row: row.standing, reverse=True)
+        # By the alphabet, the most visible state comes last.
+        for id, row in {row.session: row for row in rows}.items():
+            totals = {"state": row.standing, "turns": row.turns, "started_at": row.started_at, "ended_at": row.ended_at}
+            write.run(write.update(sessions).where(sessions.c.id == id).values(totals))
 
 
 def _known(write: Write, session: str, keys: Sequence[str], ids: Sequence[str]) -> dict[tuple[str, str | None], Any]:
@@ -85,7 +118,7 @@ def _known(write: Write, session: str, keys: Sequence[str], ids: Sequence[str]) 
 def _revive(write: Write, row: Row[Any], arriving: Arriving) -> bool:
     """A turn whose import was undone comes back when it is imported again, perhaps into another scope."""
     if row.operation == WITHDRAWN:
-        set_state(write, [row], arriving.state)
+        _set_state(write, [row], arriving.state, None)
         write.run(write.update(turns).where(turns.c.ordinal == row.ordinal).values(_content(write, arriving)))
         write.run(write.update(sessions).where(sessions.c.id == row.session).values(scope=arriving.scope))
     return bool(row.operation == WITHDRAWN)
@@ -131,6 +164,11 @@ def set_title(write: Write, session: str, title: str) -> None:
 
 
 def set_state(write: Write, rows: Sequence[Row[Any]], state: State, shows: str | None = None) -> None:
+    _set_state(write, rows, state, shows)
+    recount(write, (row.session for row in rows))
+
+
+def _set_state(write: Write, rows: Sequence[Row[Any]], state: State, shows: str | None) -> None:
     operation = write.operation.id if shows is None else shows
     for some in batches([row.ordinal for row in rows]):
         write.run(write.update(turns).where(turns.c.ordinal.in_(some)).values(state=state, operation=operation))
@@ -138,22 +176,14 @@ def set_state(write: Write, rows: Sequence[Row[Any]], state: State, shows: str |
         write.note(row.ordinal, row, shows)
 
 
-def _summaries(store: Store, *, forgotten: bool) -> Select[Any]:
-    shown = turns.c.operation != WITHDRAWN if forgotten else turns.c.state != "forgotten"
+def _with_forgotten(store: Store) -> Select[Any]:
     described = sessions.c["id", "title", "scope", "source"]
-    totals = (
-        func.min(turns.c.at).label("started_at"),
-        func.max(turns.c.at).label("ended_at"),
-        func.count().label("turns"),
-    )
-    query = store.select(sessions, *described, *totals)
-    return query.join(turns, and_(turns.c.owner == sessions.c.owner, turns.c.session == sessions.c.id, shown)).group_by(
-        *described
-    )
+    its = and_(turns.c.owner == sessions.c.owner, turns.c.session == sessions.c.id, turns.c.operation != WITHDRAWN)
+    return store.select(sessions, *described, *_TOTALS).join(turns, its).group_by(*described)
 
 
 def session(store: Store, id: str) -> Session:
-    rows = store.rows(_summaries(store, forgotten=True).where(sessions.c.id == id))
+    rows = store.rows(_with_forgotten(store).where(sessions.c.id == id))
     if not rows:
         raise NotFound(f"the session {id!r} has no turns: the write that added them was undone")
     return Session(**rows[0]._mapping)
@@ -162,9 +192,14 @@ def session(store: Store, id: str) -> Session:
 def newest(
     store: Store, limit: int | None = None, *, forgotten: bool = False, source: str | None = None
 ) -> list[Session]:
-    query = _summaries(store, forgotten=forgotten).where(store.in_scope(sessions))
+    if forgotten:
+        query = _with_forgotten(store).order_by(func.max(turns.c.at).desc())
+    else:
+        query = store.select(sessions, *(sessions.c[each.name] for each in fields(Session)))
+        query = query.where(sessions.c.state == "current").order_by(*NEWEST_FIRST)
+    query = query.where(store.in_scope(sessions))
     query = query if source is None else query.where(sessions.c.source == source)
-    return [Session(**row._mapping) for row in store.rows(query.order_by(func.max(turns.c.at).desc()).limit(limit))]
+    return [Session(**row._mapping) for row in store.rows(query.limit(limit))]
 
 
 def last(store: Store, session: str, count: int) -> list[StoredTurn]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 
 from cingulum.attention.attention import Attention
 from cingulum.cognition import outcome
@@ -17,6 +18,7 @@ from cingulum.store import due, memories
 from cingulum.store.rows import digest
 from cingulum.turn import conflicts, keeping, moments, packing, usefulness
 from cingulum.turn.audit import effect, examine, succeeded
+from cingulum.turn.noting import Noting
 from cingulum.turn.practice.deeds import deeds_of
 from cingulum.turn.practice.workarounds import KNOWN_WAY, WORKED_ROUND, procedure
 from cingulum.turn.second_look import SecondLook
@@ -43,12 +45,14 @@ class After:
             self._sessions.set_exchange(id, exchange._replace(hits=()))
             evidence = moments.shelved(self._desk, id) if evidence is None else evidence
             findings = self._findings(reply, evidence, exchange, session)
+            if noting := Noting(self._desk, session) if is_kept else None:
+                noting.reply(reply, findings)
             self._reflect(session, findings, quoting=is_kept)
             session.asked = "?" in reply[-ASKING_CHARACTERS:]
             self._note_work(session, evidence, quoting=is_kept)
             moment = moments.of(self._attention.reach, session, "".join(exchange.prompts[-1:]))
             self._attention.reflect(reply, moments.new_steps(session, evidence), moment)
-        if used := self._learn(reply, exchange, may_send=is_kept):
+        if used := self._learn(reply, exchange, noting):
             with self._sessions.changing(id, scope) as session:
                 session.used = list(dict.fromkeys([*session.used, *used]))
         return findings
@@ -131,8 +135,8 @@ class After:
             way_round = procedure(deeds_of(moments.steps(evidence[-STEPS_READ:])))
             session.workaround = redact(way_round).text or session.workaround
 
-    def _learn(self, reply: str, exchange: Exchange, *, may_send: bool) -> list[str]:
-        """Gives the memories that shaped the reply."""
+    def _learn(self, reply: str, exchange: Exchange, noting: Noting | None) -> list[str]:
+        """Gives the memories that shaped the reply. A private session has no `noting`, and is sent to no model."""
         desk, hits = self._desk, [hit for hit in exchange.hits if hit.kind and not hit.owner]
         if not (hits and reply.strip()) or "usefulness" in desk.settings.off:
             return []
@@ -145,13 +149,15 @@ class After:
             [hit.id for hit, call in zip(hits, calls, strict=True) if call == each] for each in ("used", "ignored")
         )
         desk.churn.ran(*(("usefulness", call != "unsure", call != "unsure") for call in calls))
-        self._grade(used, ignored)
-        if may_send:
+        self._grade(noting, used, ignored)
+        if noting:
             unsure = [hit for hit, call in zip(hits, calls, strict=True) if call == "unsure"]
-            self._second_look.begin(exchange.prompts[-1], reply, unsure, self._grade)
+            self._second_look.begin(exchange.prompts[-1], reply, unsure, partial(self._grade, noting))
         return used
 
-    def _grade(self, used: Sequence[str], ignored: Sequence[str]) -> None:
+    def _grade(self, noting: Noting | None, used: Sequence[str], ignored: Sequence[str]) -> None:
+        if noting:
+            noting.calls(used, ignored)
         if used or ignored:
             feedback.give(self._desk, {"helped": self._still_there(used), "ignored": self._still_there(ignored)})
         for id in (*used, *ignored):

@@ -13,11 +13,14 @@ from cingulum.cognition.faculty import Bid
 from cingulum.display import text
 from cingulum.errors import Error
 from cingulum.files.core import Core
+from cingulum.intake.capture import Capture
 from cingulum.intake.working import Working
 from cingulum.recall.pack import tokens
-from cingulum.records import Context, Saved, Window
+from cingulum.records import Context, Hit, Saved, Window
+from cingulum.store import memories
 from cingulum.store.rows import digest
 from cingulum.turn import conflicts, hearing, keeping, leads, moments, opening, packing, paged
+from cingulum.turn.noting import Noting, When
 from cingulum.turn.session import Exchange, Session, Sessions
 
 log = logging.getLogger("cingulum")
@@ -65,8 +68,9 @@ class Before:
                 offered = [*self._voice(session), *offered]
                 clock, whole = _clock(session, moment.now), self._core_news(session, degraded)
             offered = [bid for bid in offered if not (bid.hit and bid.hit.id in session.said)]
+            when: When = "message" if message.strip() else "start"
             context = (
-                self._spoken(session, moment, offered, clock, whole, degraded)
+                self._spoken(session, moment, offered, clock, whole, degraded, when)
                 if offered or not is_skipped
                 else Context()
             )
@@ -74,6 +78,8 @@ class Before:
             if message.strip():
                 session.messages, session.spoke = session.messages + 1, desk.clock().timestamp()
                 session.answered, session.sent_back, session.outcome = session.answered and cues.trivial, False, None
+                if moment.may_keep:
+                    Noting(desk, session).message(message)
                 held = self._sessions.exchange(id)
                 shown = [*held.shown, *(hit.text for hit in context.hits)][-PROMPTS_HELD:]
                 self._sessions.set_exchange(id, Exchange([*held.prompts, message][-PROMPTS_HELD:], context.hits, shown))
@@ -93,12 +99,20 @@ class Before:
             moment, degraded = moments.of(self._attention.reach, session), list[str]()
             cautions = self._attention.caution(action, moment, degraded)
             context = (
-                self._spoken(session, moment, [*bids, *cautions], "", "", degraded)
+                self._spoken(session, moment, [*bids, *cautions], "", "", degraded, "action")
                 if bids or cautions or degraded
                 else Context()
             )
             session.warned += [hit.id for hit in context.hits if hit in hits]
         return context
+
+    def note_found(self, id: str, hits: Sequence[Hit]) -> None:
+        session = self._sessions.get(id)
+        if hits and session and Capture(self._desk).allows(id, session.scope):
+            noting = Noting(self._desk, session)
+            for hit in hits:
+                row = memories.visible(self._desk.store.seen_from("*"), hit.id) if hit.kind else None
+                noting.hit(hit, row.version if row else None, "message", "")
 
     def close(self) -> None:
         self._nominator.shutdown()
@@ -160,7 +174,14 @@ class Before:
         return [Bid(f"voice {session.messages}", words, doubt=0.6)]
 
     def _spoken(
-        self, session: Session, moment: Moment, offered: Sequence[Bid], clock: str, whole: str, degraded: list[str]
+        self,
+        session: Session,
+        moment: Moment,
+        offered: Sequence[Bid],
+        clock: str,
+        whole: str,
+        degraded: list[str],
+        when: When,
     ) -> Context:
         """`whole` has a budget of its own, and does not compete."""
         desk, budget = self._desk, self._desk.settings.perceive.budget
@@ -174,24 +195,29 @@ class Before:
         lines = [clock] if tokens(packing.rendered([clock], [])) <= budget else []
         chosen = packing.fitted(lines, salient, fresh, budget)
         session.habits = dict(habits)
-        self._note_said(session, chosen)
+        versions = self._note_said(session, chosen)
+        if moment.may_keep:
+            told = [Bid("summary" if whole.startswith(paged.SUMMARY) else "core", whole)] * bool(whole)
+            Noting(desk, session, is_coming=when != "action").bids([*told, *chosen], when, versions)
         self._attention.raised(chosen, moment)
         words = packing.rendered([*lines, whole], chosen)
         hits = [bid.hit for bid in chosen if bid.hit]
         return Context(text=words, tokens=tokens(words), hits=hits, degraded=degraded, points_back=moment.cues.history)
 
-    def _note_said(self, session: Session, chosen: Sequence[Bid]) -> None:
+    def _note_said(self, session: Session, chosen: Sequence[Bid]) -> dict[str, int]:
+        """Gives the version of each of this brain's memories among them."""
         now = self._desk.clock()
         session.said += [bid.key for bid in chosen]
         session.reflection = [line for line in session.reflection if line not in [bid.text for bid in chosen]]
         own = [bid.hit for bid in chosen if bid.hit and bid.hit.kind and not bid.hit.owner]
-        shown = [self._desk.memory(hit.id).ordinal for hit in own]
-        self._desk.churn.count_shown(shown, session.id, now)
+        shown = [self._desk.memory(hit.id) for hit in own]
+        self._desk.churn.count_shown([row.ordinal for row in shown], session.id, now)
         for bid in chosen:
             if bid.key.startswith("keep approval"):
                 session.asked_to_keep = now.timestamp()
             elif bid.key.startswith("follow up "):
                 self._sessions.mark_followed_up(bid.key.removeprefix("follow up "))
+        return {row.id: row.version for row in shown}
 
     def _nominate(self, session: Session, rules: Sequence[str]) -> None:
         def report(done: Future[Saved]) -> None:

@@ -9,7 +9,7 @@ from cingulum.errors import InvalidInput
 from cingulum.files.core import Core
 from cingulum.intake import gate, remember
 from cingulum.intake.working import Working
-from cingulum.records import Context, Evidence, Findings, SessionOutcome, Window
+from cingulum.records import Context, Evidence, Findings, Hit, SessionOutcome, Window
 from cingulum.turn.session import Sessions
 
 if TYPE_CHECKING:
@@ -66,6 +66,10 @@ class Loop:
 
     def note_search(self, session: str) -> None:
         self.sessions.set_exchange(session, self.sessions.exchange(session)._replace(searched=True))
+
+    def note_found(self, session: str, hits: Sequence[Hit]) -> None:
+        """The caller has put these into the latest message's prompt, besides what was perceived."""
+        self._before.note_found(session, hits)
 
     def close(self) -> None:
         if "_before" in vars(self):
