@@ -100,8 +100,20 @@ def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
 @click.command()
 @brain_option
 @json_option
-def faculties(brain: str | None, as_json: bool) -> None:
+@click.option("--off", multiple=True, metavar="NAME", help="Switch a part off, in config.toml.")
+@click.option("--on", multiple=True, metavar="NAME", help="Switch it on again.")
+def faculties(brain: str | None, as_json: bool, off: tuple[str, ...], on: tuple[str, ...]) -> None:
     """List each part with its state, its cost, how often it fired, and how the agent took it."""
+    if off or on:
+        from cingulum.faculties.roster import require_parts
+        from cingulum.inside.switches import switch_in_config
+
+        require_parts([*off, *on])
+        if is_address(brain or default_location()):
+            raise InvalidInput("on a server, a part is switched on the map in its web page")
+        with open_brain(brain) as opened:
+            for name in (*off, *on):
+                switch_in_config(opened.path, name, on=name in on)
     with open_brain(brain) as opened:
         parts = opened.parts()
     show(parts, tending.parts(parts), as_json)

@@ -34,6 +34,16 @@ ATTENDING = (
 STEPS = ("episodes", "keep", "audit", "usefulness", "outcome")
 # With fewer runs than this, never and always can be chance.
 ENOUGH_RUNS = 50
+_SORTS: dict[str, Literal["faculty", "signal", "step"]] = {
+    **dict.fromkeys(NAMES, "faculty"),
+    **dict.fromkeys(STEPS, "step"),
+    **dict.fromkeys(SIGNALS, "signal"),
+}
+
+
+def require_parts(names: Collection[str]) -> None:
+    if unknown := set(names) - _SORTS.keys():
+        raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(_SORTS)}")
 
 
 class Roster:
@@ -49,13 +59,7 @@ class Roster:
             Paging(),
             Control(),
         ]
-        self._sorts: dict[str, Literal["faculty", "signal", "step"]] = {
-            **dict.fromkeys(NAMES, "faculty"),
-            **dict.fromkeys(STEPS, "step"),
-            **dict.fromkeys(SIGNALS, "signal"),
-        }
-        if unknown := set(off) - self._sorts.keys():
-            raise InvalidInput(f"{min(unknown)!r} cannot be switched off; choose from {', '.join(self._sorts)}")
+        require_parts(off)
         self._off = off
         self.faculties: Sequence[Faculty] = [each for each in every if each.name not in off]
 
@@ -65,7 +69,7 @@ class Roster:
 
     def parts(self, churn: Churn) -> list[Part]:
         parts = []
-        for name, sort in self._sorts.items():
+        for name, sort in _SORTS.items():
             tally, on = churn.tally(name), name not in self._off
             # A signal scores every candidate. It is out of the ordinary only if it always decides the first place.
             always = (tally.mattered if sort == "signal" else tally.fired) == tally.ran

@@ -13,10 +13,11 @@ from typing import Self
 from cingulum import settings
 from cingulum.brain import Brain, Location
 from cingulum.errors import Error, InvalidInput
+from cingulum.inside.switches import Switches
 from cingulum.intake import gate
 from cingulum.models.choice import embedder_of
 from cingulum.records import Embedder
-from cingulum.store import database, formats
+from cingulum.store import database, formats, switched
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import leftovers, locks
 from cingulum.tenants.homes import Homes, Storage, checked_name, make
@@ -42,6 +43,10 @@ def _room_for(brains: int) -> int:
             resource.setrlimit(resource.RLIMIT_NOFILE, (needed if hard < 0 else min(needed, hard), hard))
     soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     return brains if soft < 0 else min(brains, max(1, (soft - SPARE_DESCRIPTORS) // DESCRIPTORS_A_BRAIN))
+
+
+def _switches(brain: Brain) -> Switches:
+    return brain._attention.reach.part(Switches)
 
 
 class Tenants:
@@ -82,12 +87,12 @@ class Tenants:
         names = [name for name in dict.fromkeys(map(checked_name, organisations)) if name != owner]
         circle = Organisations(names, self.visiting, self._lanes, self.settings.server) if names else None
         actor = gate.name(actor, "the actor")
-        with self.pool.using(checked_name(owner), self._opened) as brain, brain._acting(actor, scope, circle):
+        with self._lent(owner, create=True) as brain, brain._acting(actor, scope, circle):
             yield brain
 
     def visiting(self, owner: str, *, in_passing: bool = False) -> AbstractContextManager[Brain]:
         """Raises NoSuchOwner rather than make a brain, so that nobody who was erased comes back."""
-        return self.pool.using(checked_name(owner), partial(self._opened, create=False), in_passing=in_passing)
+        return self._lent(owner, create=False, in_passing=in_passing)
 
     @contextmanager
     def record(self, owner: str, *, create: bool = False) -> Iterator[Store]:
@@ -119,13 +124,29 @@ class Tenants:
         self.close()
 
     @contextmanager
-    def _opened(self, owner: str, create: bool = True) -> Iterator[Brain]:
-        chosen, folder = self.settings if owner == LOCAL_OWNER else self._hosted, self.homes.folder(owner)
-        with (
-            self.record(owner, create=create) as store,
-            Brain(folder, store, chosen, self.embedder, "agent", self.clock, served=True, opener=self._opener) as brain,
-        ):
+    def _lent(self, owner: str, *, create: bool, in_passing: bool = False) -> Iterator[Brain]:
+        """It is opened afresh if the owner has switched a part through another server."""
+        lend = partial(
+            self.pool.using, checked_name(owner), partial(self._opened, create=create), in_passing=in_passing
+        )
+        with lend() as brain:
+            if not _switches(brain).seem_moved():
+                yield brain
+                return
+            self.pool.renew(owner)
+        with lend() as brain:
             yield brain
+
+    @contextmanager
+    def _opened(self, owner: str, create: bool) -> Iterator[Brain]:
+        common, folder = self.settings if owner == LOCAL_OWNER else self._hosted, self.homes.folder(owner)
+        with self.record(owner, create=create) as store:
+            chosen = replace(common, off=tuple(dict.fromkeys([*common.off, *switched.off(store)])))
+            with Brain(
+                folder, store, chosen, self.embedder, "agent", self.clock, served=True, opener=self._opener
+            ) as brain:
+                _switches(brain).fixed = frozenset(common.off)
+                yield brain
 
     def _make_way(self) -> None:
         while not self._closing.wait(LOOK_SECONDS):
