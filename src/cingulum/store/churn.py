@@ -61,7 +61,7 @@ _TALLIED = ("ran", "fired", "mattered", "obeyed", "ignored", "microseconds")
 
 
 class Churn:
-    """Counts are read from disk once, so what other processes add shows at the next opening."""
+    """Counts are read from disk once, so what other processes add shows at the next opening, or after `refresh`."""
 
     def __init__(self, folder: Path, owner: str) -> None:
         self._owner = owner
@@ -77,7 +77,7 @@ class Churn:
         self._unsaved: Counter[tuple[str, object]] = Counter()
         self._events: list[dict[str, Any]] = []
         self._totals: dict[str, Counter[Any]] = {measure: Counter() for measure in ("opened", *_TALLIED)}
-        self._load()
+        self._load(self._totals)
 
     @property
     def opened(self) -> Mapping[int, int]:
@@ -85,6 +85,11 @@ class Churn:
 
     def tally(self, part: str) -> Tally:
         return Tally(*(self._totals[measure][part] for measure in _TALLIED))
+
+    def refresh(self) -> None:
+        """Take in what other processes have tallied."""
+        with self._flushing:
+            self._load(_TALLIED)
 
     def count_opened(self, ordinal: int) -> None:
         with self._buffers():
@@ -193,14 +198,17 @@ class Churn:
                 self._timer.daemon = True
                 self._timer.start()
 
-    def _load(self) -> None:
+    def _load(self, measures: Iterable[str]) -> None:
         if not self._working.exists():
             return
-        query = select(counts).where(counts.c.owner == self._owner, counts.c.measure.in_(self._totals))
+        query = select(counts).where(counts.c.owner == self._owner, counts.c.measure.in_(list(measures)))
         try:
             with self._working.using(write=False) as connection:
-                for _, measure, subject, times in connection.execute(query):
-                    self._totals[measure][int(subject) if measure == "opened" else subject] = times
+                rows = connection.execute(query).all()
+            with self._lock:
+                for _, measure, text, times in rows:
+                    subject = int(text) if measure == "opened" else text
+                    self._totals[measure][subject] = times + self._unsaved[measure, subject]
         except (StorageError, OSError) as error:
             log.warning("Access counts could not be read, and start from nothing: %s", error)
 
