@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 from itertools import combinations
+from threading import current_thread
 from typing import get_args
 from urllib.parse import parse_qsl, urlsplit
 
@@ -102,10 +103,11 @@ def test_more_reaches_every_link_once_and_the_strongest_first(brain, site, only)
 
 def steps(brain, read):
     """SQLite's own count of its work, in tens of instructions."""
-    asked, counted = [], []
+    asked, counted, asker = [], [], current_thread()
 
     def note(connection, cursor, statement, parameters, *_):
-        asked.append((statement, parameters))
+        if current_thread() is asker:
+            asked.append((statement, parameters))
 
     event.listen(Engine, "before_cursor_execute", note)
     try:

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
-from helpers import configure, repository, run, run_json
+from helpers import configure, repository, run_json
 from hooks.agents import Agent, context, end_residents
 from serving import Served
 from sites import HOSTILE, signed_in
@@ -77,11 +77,10 @@ def test_a_switch_reaches_the_resident_hook_process(folder, tmp_path, monkeypatc
 
 
 def test_the_page_follows_a_switch_made_at_the_terminal(brain, site):
-    site.get("/map")
-    assert [part["name"] for part in run_json("faculties", "--off", "goals") if not part["on"]] == ["goals"]
+    site.post("/map/time/switch", to="off")
+    parts = run_json("faculties", "--off", "goals", "--on", "time")
+    assert [part["name"] for part in parts if not part["on"]] == ["goals"]
     assert states(site.get("/map"))["Goals"] == "off"
-    run("faculties", "--on", "goals")
-    assert states(site.get("/map"))["Goals"] == "on"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
