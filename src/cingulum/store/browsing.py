@@ -93,5 +93,5 @@ def forgetting(store: Store, session: str) -> str | None:
     """The operation that last hid any of its turns, if it can be undone."""
     hidden = store.select(turns, turns.c.operation).where(turns.c.session == session, ~_SHOWS)
     query = store.select(operations, operations.c.id).where(operations.c.id.in_(hidden), ~operations.c.undone)
-    query = query.where(operations.c.action.in_(("forget", "undo"))).order_by(operations.c.serial.desc())
+    query = query.where(operations.c.action == "forget").order_by(operations.c.serial.desc())
     return next((row.id for row in store.rows(query.limit(1))), None)
