@@ -4,6 +4,10 @@ import atexit
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -12,9 +16,35 @@ EXIT_SECONDS = 8.0
 _going_on: set[Future[Any]] = set()
 
 
+@dataclass(frozen=True, slots=True)
+class Crew:
+    """Threads that work in one name. Whatever one of them starts joins it."""
+
+    acting: Callable[[], AbstractContextManager[object]]
+    started: list[Future[Any]] = field(default_factory=list)
+
+    def do(self, work: Callable[[], T]) -> T:
+        before = _crew.set(self)
+        try:
+            with self.acting():
+                return work()
+        finally:
+            _crew.reset(before)
+
+
+_crew: ContextVar[Crew | None] = ContextVar("crew", default=None)
+
+
+def carried(work: Callable[[], T]) -> Callable[[], T]:
+    """For another thread to do in this one's name."""
+    return partial(crew.do, work) if (crew := _crew.get()) else work
+
+
 def start(work: Callable[[], T]) -> Future[T]:
     """A pool's threads would keep the program from ending if the work hangs."""
-    future = Future[T]()
+    future, work = Future[T](), carried(work)
+    if crew := _crew.get():
+        crew.started.append(future)
     _going_on.add(future)
     future.add_done_callback(_going_on.discard)
 

@@ -57,9 +57,8 @@ class Chat:
         if brain.settings.chat.window < SMALLEST_WINDOW:
             raise InvalidInput(f"chat.window must be at least {SMALLEST_WINDOW} tokens")
         self.mode: Mode = gate.choice(mode or cast(Mode, brain.settings.chat.mode), Mode, "the mode")
-        self._brain = brain
-        self._scribe = Scribe(brain)
-        self._tools = Tools(brain, self._scribe, lambda: self._speaking_in, tools, confirm)
+        self._brain, self._chain = brain, brain.models.chat
+        self._scribe, self._tools = self._equipped(tools, confirm)
         self._lock = threading.Lock()
         self._core = "", ""
         self._has_spoken = self._is_closed = self._is_used = False
@@ -120,6 +119,10 @@ class Chat:
     def __exit__(self, failure: object, *_: object) -> None:
         self.close(wait=failure is None)
 
+    def _equipped(self, tools: Sequence[Function], confirm: Callable[[str], bool] | None) -> tuple[Scribe, Tools]:
+        scribe = Scribe(self._brain)
+        return scribe, Tools(self._brain, scribe, lambda: self._speaking_in, tools, confirm)
+
     def _answer(self, message: str, conversation: str | None, on: Listener | None, mode: Mode | None) -> Reply:
         if self._is_closed:
             raise InvalidInput("the chat is closed")
@@ -144,7 +147,7 @@ class Chat:
             return f"Read {session} with start={history.next - 1} for all of it."
 
         speaking = Speaking(
-            chain=self._brain.models.chat,
+            chain=self._chain,
             tools=self._tools,
             settings=self._brain.settings.chat,
             keep=keep,

@@ -23,11 +23,14 @@ SOURCE = "chat"
 BRIEF_SECONDS = 0.25
 CLOSING_SECONDS = 15.0
 NEWS_HELD = 100
+AUDIT = "Audit:"
 
 
 class Scribe:
-    def __init__(self, brain: Brain) -> None:
-        self._brain = brain
+    """Unless it `stays` for the whole conversation, it keeps no time, and only queues extraction."""
+
+    def __init__(self, brain: Brain, *, stays: bool = True) -> None:
+        self._brain, self._stays = brain, stays
         # The program does not end before this thread has written what it was given.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="cingulum-shelve")
         self._unwritten: deque[tuple[str, Turn, Callable[[list[str]], object]]] = deque()
@@ -36,7 +39,8 @@ class Scribe:
         self._news: deque[str] = deque(maxlen=NEWS_HELD)
         self._idle: threading.Timer | None = None
         self._heartbeat = Heartbeat(brain, self._news.extend)
-        self._heartbeat.start()
+        if stays:
+            self._heartbeat.start()
 
     def news(self) -> list[str]:
         return [self._news.popleft() for _ in range(len(self._news))]
@@ -45,7 +49,7 @@ class Scribe:
         """`told` is given its id."""
         # With a key, a write that is tried again is stored once.
         self._unwritten.append((session, replace(turn, at=self._brain.clock(), key=secrets.token_hex(8)), told))
-        self._written = self._writer.submit(self._write)
+        self._written = self._writer.submit(behind.carried(self._write))
 
     def settle(self, seconds: float | None = None, *, says_if_late: bool = False) -> list[str]:
         """Wait for the shelf, and say if it failed. What failed is tried again with the next turn."""
@@ -59,7 +63,7 @@ class Scribe:
         def work() -> Findings:
             findings = self._brain.audit(reply, session, evidence)
             faults = [] if findings.send_back else [each for each in findings if each.kind != "praise"]
-            self._news += [f'Audit: "{each.quote}" {each.message}' for each in faults]
+            self._news += [f'{AUDIT} "{each.quote}" {each.message}' for each in faults]
             return findings
 
         return self.behind(work, "The reply was not audited")
@@ -87,13 +91,14 @@ class Scribe:
     def after_reply(self, session: str) -> None:
         def work() -> None:
             self.settle()
-            if self._brain.extraction.after_reply(session):
+            if self._brain.extraction.after_reply(session) and self._stays:
                 self._extract()
 
         self.behind(work, "Nothing was extracted")
-        self._idle = threading.Timer(self._brain.settings.extract.idle_seconds + 1, self._extract)
-        self._idle.daemon = True
-        self._idle.start()
+        if self._stays:
+            self._idle = threading.Timer(self._brain.settings.extract.idle_seconds + 1, self._extract)
+            self._idle.daemon = True
+            self._idle.start()
 
     def end(self, session: str) -> None:
         """Once all before it is written, judge the session and queue it for the extractor."""
@@ -114,7 +119,7 @@ class Scribe:
         self.wake()
         self._heartbeat.stop(CLOSING_SECONDS if waits else BRIEF_SECONDS)
         try:
-            self._writer.submit(self._write).result()
+            self._writer.submit(behind.carried(self._write)).result()
         finally:
             self._writer.shutdown()
         wait(self._going_on, CLOSING_SECONDS if waits else 4 * BRIEF_SECONDS)

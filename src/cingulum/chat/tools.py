@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
+from dataclasses import replace
 from functools import partial, wraps
 from typing import Any, cast
 
@@ -29,6 +30,7 @@ log = logging.getLogger("cingulum")
 Function = Callable[..., object]
 # Their results are the brain's own words, which must not come back from the shelf as evidence.
 RECALLING = ("recall", "read")
+READS_FILES = ("see",)
 # A result may take this share of the window. The rest of it is set aside on the shelf.
 RESULT_SHARE = 0.2
 RESEARCH_SECONDS = 30.0
@@ -71,7 +73,10 @@ def _without_titles(schema: Any) -> Any:
 
 
 class Tools:
-    """`shown` gathers the hits that the model's own searches found."""
+    """`shown` gathers the hits that the model's own searches found.
+
+    On a server, `discreet` takes its paths out of a text, and no tool reads its files.
+    """
 
     def __init__(
         self,
@@ -80,12 +85,14 @@ class Tools:
         session: Callable[[], str],
         own: Sequence[Function],
         confirm: Callable[[str], bool] | None,
+        discreet: Callable[[str], str] | None = None,
     ) -> None:
         self.shown: list[Hit] = []
         self._brain = brain
         self._session = session
         self._scribe = scribe
         self._confirm = confirm
+        self._discreet = discreet
         page = min(PAGE_CHARACTERS, int(brain.settings.chat.window * RESULT_SHARE * CHARACTERS_A_TOKEN * 0.8))
         self._memory = memory = MemoryTools(brain, session, self.shown.extend, page)
         self._tools: dict[str, Tool] = {}
@@ -94,7 +101,7 @@ class Tools:
             memory.recall,
             memory.read,
             self.forget,
-            *extras.tools(brain, session),
+            *(each for each in extras.tools(brain, session) if not (discreet and each.__name__ in READS_FILES)),
         ]
         for tool in map(Tool, [*built_in, *own]):
             if self._tools.setdefault(tool.spec.name, tool) is not tool:
@@ -107,6 +114,10 @@ class Tools:
 
     def run(self, call: ToolCall) -> ToolResult:
         """A failure is the model's to hear of, and to mend if it can."""
+        result = self._run(call)
+        return replace(result, output=self._discreet(result.output)) if self._discreet else result
+
+    def _run(self, call: ToolCall) -> ToolResult:
         if (tool := self._tools.get(call.name)) is None:
             return ToolResult(f"There is no tool {call.name}. There are: {', '.join(self._tools)}.", False, call.id)
         if call.name in self._own and (warning := self._warning(call)):
@@ -128,7 +139,8 @@ class Tools:
         question = f"Forget {self._memory.describe(id)}?"
         if self._confirm is None:
             raise InvalidInput(
-                f"not forgotten, since the user cannot be asked here; they can run `cingulum forget {id}`"
+                "not forgotten, since the user cannot be asked here; "
+                f"they can forget it on its web page, or run `cingulum forget {id}`"
             )
         if not self._confirm(question):
             return DECLINED

@@ -1,0 +1,142 @@
+"""Chat. Each message is one request, whose answer is a line for each thing that happens."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from typing import Any, cast
+from urllib.parse import quote
+
+from cingulum.chat import passing
+from cingulum.chat.modes import HARNESSES
+from cingulum.chat.reply import Reply
+from cingulum.chat.speaking import SHOWN_CHARACTERS
+from cingulum.errors import Error, ModelUnavailable
+from cingulum.inside.chats import Chats
+from cingulum.intake import gate
+from cingulum.records import Hit, Mode, Piece, StoredTurn
+from cingulum.web.rendering import address, day
+from cingulum.web.routes import Action, Page
+from cingulum.web.visit import Answer, Emit, Visit
+
+Line = dict[str, Any]
+TURNS_SHOWN = 100
+GONE = "That conversation is no longer there, so this begins a new one."
+
+
+def show(visit: Visit) -> Answer:
+    brain, asked = visit.brain, visit.get("id")
+    session = passing.resumable(brain, asked) if asked and brain.models.chat else None
+    turns = visit.part(Chats).ending(session.id, TURNS_SHOWN) if session else []
+    last = next((turn.text for turn in reversed(turns) if turn.speaker == "assistant" and turn.text), "")
+    return visit.render(
+        "chat.html",
+        session=session,
+        is_gone=bool(asked and brain.models.chat and not session),
+        is_cut=bool(session and session.turns > TURNS_SHOWN),
+        past={"lines": list(_replayed(turns)), "tone": _tone(visit, last)},
+        has_model=bool(brain.models.chat),
+        mode=brain.settings.chat.mode,
+        config=brain.path / "config.toml" if visit.visitor.local else None,
+    )
+
+
+def send(visit: Visit) -> Answer:
+    message, mode = visit.need("message"), cast(Mode, visit.get("mode") or visit.brain.settings.chat.mode)
+    work = _converse if visit.brain.models.chat else _look_up
+    return visit.stream(partial(work, visit, message, gate.choice(mode, Mode, "the mode")))
+
+
+def begin(visit: Visit) -> Answer:
+    if visit.get("id") and (session := passing.resumable(visit.brain, visit.get("id"))):
+        passing.end(visit.brain, session.id)
+    return visit.done(to="/chat")
+
+
+def _converse(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
+    asked = visit.get("id")
+    session = passing.resumable(visit.brain, asked) if asked else None
+    if asked and not session:
+        emit({"kind": "notice", "text": GONE})
+    events = passing.answer(visit.brain, session.id if session else None, message, mode, partial(_discreet, visit))
+    with closing(events):
+        for event in events:
+            emit(_line(visit, event))
+
+
+def _look_up(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
+    """With no model to write an answer, the evidence is the answer."""
+    depth = HARNESSES[mode].research if mode in HARNESSES else None
+    found = visit.brain.research(message, mode=depth or "research", use_model=False)
+    for line in found.degraded:
+        emit({"kind": "notice", "text": _discreet(visit, line)})
+    text = "This is the nearest that memory holds." if found.evidence else "Memory holds nothing on that."
+    emit({"kind": "reply", "text": text, "sources": _sources({}, found.evidence), "tone": None})
+
+
+def _line(visit: Visit, event: passing.Event | None) -> Line:
+    match event:
+        case passing.Begun(session):
+            return {"kind": "session", "id": session}
+        case Piece(kind, text):
+            return {"kind": kind, "text": _discreet(visit, text) if kind in ("notice", "tool") else text}
+        case Reply(text=text, sources=cited, memories=shown):
+            sources = _sources(cited, shown)
+            return {"kind": "reply", "text": text, "sources": sources, "tone": _tone(visit, text)}
+        case passing.Afterwards(findings, news):
+            faults = [
+                {"quote": each.quote, "message": each.message, "to": each.memory and f"/memories/{quote(each.memory)}"}
+                for each in findings
+                if each.kind != "praise"
+            ]
+            return {"kind": "afterwards", "findings": faults, "news": [_discreet(visit, line) for line in news]}
+        case _:
+            return {"kind": "pulse"}
+
+
+def _sources(cited: Mapping[int, Hit], shown: Sequence[Hit]) -> list[Line]:
+    """What the reply cites, by its marks, and then the rest of what the model was shown."""
+    ids = {hit.id for hit in cited.values()}
+    marked = [*cited.items(), *((None, hit) for hit in shown if hit.id not in ids)]
+    return [
+        {
+            "mark": mark,
+            "label": hit.label,
+            "text": hit.excerpt or hit.text,
+            "to": address(f"/memories/{hit.id}") if hit.kind else address("/conversation", id=hit.session, turn=hit.id),
+            "about": [
+                *([] if hit.kind else [f"said by {'you' if hit.speaker == 'user' else hit.speaker}"]),
+                day(hit.at),
+                *([f"from {hit.owner}"] if hit.owner else []),
+                *(["outdated"] if hit.outdated else ["may be outdated"] if hit.newer else []),
+            ],
+        }
+        for mark, hit in marked
+    ]
+
+
+def _replayed(turns: Sequence[StoredTurn]) -> Iterator[Line]:
+    """The shelf's turns, as the lines that once told of them."""
+    for turn in turns:
+        if turn.speaker == "user":
+            yield {"kind": "user", "text": turn.text}
+        elif turn.speaker == "assistant":
+            if turn.thinking:
+                yield {"kind": "thinking", "text": turn.thinking}
+            if turn.text:
+                yield {"kind": "text", "text": turn.text}
+            for call in turn.tool_calls:
+                yield {"kind": "tool", "text": f"{call.name} {' '.join(call.input.split())[:SHOWN_CHARACTERS]}"}
+
+
+def _tone(visit: Visit, reply: str) -> str | None:
+    """None where tone is not read, as with the faculty switched off."""
+    with suppress(ModelUnavailable):
+        return visit.brain.tone(reply).emotion if reply.strip() else None
+    return None
+
+
+def _discreet(visit: Visit, line: str) -> str:
+    return str(visit.told(Error(line)))
+
+
+ROUTES: list[Page | Action] = [Page("/chat", show), Action("/chat/send", send), Action("/chat/new", begin)]
