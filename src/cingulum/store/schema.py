@@ -114,6 +114,7 @@ memories = _table(
     _partial("memories_unchecked", "ordinal", UNCHECKED),
     _partial("memories_by_session", "session", "session is not null"),
     _partial("memories_drawn", "ordinal", "session is null and sources != ''"),
+    _partial("memories_by_successor", "replaced_by", "replaced_by is not null"),
     Index("memories_by_id", "owner", "id", unique=True),
     Index("memories_by_key", "owner", "key", unique=True),
     Index("memories_by_fingerprint", "owner", "fingerprint"),

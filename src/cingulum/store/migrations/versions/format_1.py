@@ -171,6 +171,14 @@ def upgrade(op: Operations) -> None:
         sqlite_where=sa.text("session is not null"),
         postgresql_where=sa.text("session is not null"),
     )
+    op.create_index(
+        "memories_by_successor",
+        "memories",
+        ["owner", "replaced_by"],
+        unique=False,
+        sqlite_where=sa.text("replaced_by is not null"),
+        postgresql_where=sa.text("replaced_by is not null"),
+    )
     op.create_index("memories_by_time", "memories", ["owner", "at"], unique=False)
     op.create_index(
         "memories_drawn",
