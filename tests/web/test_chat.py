@@ -47,13 +47,13 @@ def past(site, id):
 
 @contextmanager
 def listening(site, message, until):
-    """Gives the session, and hangs up at the end."""
+    """Hangs up at the end."""
     form = {"message": message, "csrf": site.csrf}
     with site.http.stream("POST", f"{site.base}/chat/send", data=form) as response:
         lines, heard = response.iter_lines(), []
         while not of(heard, until):
             heard.append(json.loads(next(lines)))
-        yield session_of(heard)
+        yield
 
 
 def test_a_conversation_goes_on_across_requests_and_reloads(site, brain, scripted):
@@ -97,7 +97,9 @@ def test_only_a_chat_that_is_still_there_is_resumed(site, brain, scripted):
 
 def test_a_quoted_turn_links_to_its_place_and_the_audit_is_shown(site, brain, scripted):
     (turn,) = brain.record("walk & talk", [cingulum.Turn("user", "My sister Odile lives in Porto")])
-    scripted.say("Odile lives in Porto. I ran the tests and they all pass.")
+    scripted.say(
+        Call("recall", query="Where does Odile live?"), "Odile lives in Porto. I ran the tests and they all pass."
+    )
     lines = send(site, "Where does my sister Odile live?")
     (source,) = of(lines, "reply")[0]["sources"]
     assert (source["label"], source["to"]) == ("quote", f"/conversation?id=walk+%26+talk&turn={turn}")
@@ -112,7 +114,10 @@ def test_the_model_acts_as_an_agent(site, brain, scripted):
     assert (memory.origin, memory.standing, brain.history(memory.id)[0].actor) == ("agent", "unreviewed", "agent")
 
 
-def test_hanging_up_stops_a_silent_model_and_no_other_reply(site, scripted):
+@pytest.mark.parametrize("is_local", [True, False])
+def test_hanging_up_stops_a_silent_model_and_no_other_reply(is_local, request, scripted):
+    team = None if is_local else request.getfixturevalue("team")
+    site = signed_in(team, team.token()) if team else request.getfixturevalue("site")
     may_answer, is_asked = threading.Event(), threading.Event()
     scripted.say(lambda _: (is_asked.set(), may_answer.wait(WAIT), "Still here.")[-1], Hang())
     heard = []
@@ -156,6 +161,14 @@ def test_on_a_server_the_model_runs_nothing_and_reads_no_file(team, scripted):
     send(site, "Deploy it")
     ran, seen = (text for role, text in scripted.requests[1].messages if role == "tool")
     assert "runs no commands" in ran and "no tool see" in seen
+
+
+def test_on_a_server_no_tool_tells_the_model_its_paths(team, scripted):
+    site = signed_in(team, team.token())
+    scripted.say(Call("read", id=str(team.folder)), "It is not there.")
+    send(site, "Read it")
+    role, result = scripted.requests[1].messages[-1]
+    assert role == "tool" and "…" in result and str(team.folder) not in result
 
 
 def test_a_reply_streams_in_the_browser(tab, brain, scripted):

@@ -108,6 +108,7 @@ memories = _table(
     *_required(Integer, "helped", "ignored"),
     Column("restated_at", Instant),
     Column("uncompared", Boolean),
+    Index("memories_pinned", "owner", "ordinal", sqlite_where=text("pinned = 1"), postgresql_where=text("pinned")),
     _partial("memories_uncompared", "ordinal", "uncompared is not null"),
     _partial("memories_replaced", "until", "replaced_by is not null"),
     _partial("memories_quarantined", "ordinal", QUARANTINED),

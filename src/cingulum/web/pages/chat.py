@@ -60,7 +60,7 @@ def _converse(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
     events = passing.answer(visit.brain, session.id if session else None, message, mode, partial(_discreet, visit))
     with closing(events):
         for event in events:
-            emit(_line(visit, event))
+            emit(_line(visit, message, event))
 
 
 def _look_up(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
@@ -73,14 +73,15 @@ def _look_up(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
     emit({"kind": "reply", "text": text, "sources": _sources({}, found.evidence), "tone": None})
 
 
-def _line(visit: Visit, event: passing.Event | None) -> Line:
+def _line(visit: Visit, message: str, event: passing.Event | None) -> Line:
     match event:
         case passing.Begun(session):
             return {"kind": "session", "id": session}
         case Piece(kind, text):
             return {"kind": kind, "text": _discreet(visit, text) if kind in ("notice", "tool") else text}
         case Reply(text=text, sources=cited, memories=shown):
-            sources = _sources(cited, shown)
+            # The model's own search can find the message that it is answering.
+            sources = _sources(cited, [hit for hit in shown if hit.kind or hit.text != message])
             return {"kind": "reply", "text": text, "sources": sources, "tone": _tone(visit, text)}
         case passing.Afterwards(findings, news):
             faults = [

@@ -52,7 +52,7 @@ async function say(message, mode) {
   const controller = new AbortController();
   const isAwaited = () => answering === controller;
   const hear = (line) => {
-    following(() => reply.take(line));
+    if (line.kind !== "pulse") following(() => reply.take(line));
     if (line.kind === "session") hold(line.id);
     if (line.kind === "reply") {
       busy(null);

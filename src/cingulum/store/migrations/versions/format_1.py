@@ -189,6 +189,14 @@ def upgrade(op: Operations) -> None:
         postgresql_where=sa.text("session is null and sources != ''"),
     )
     op.create_index(
+        "memories_pinned",
+        "memories",
+        ["owner", "ordinal"],
+        unique=False,
+        sqlite_where=sa.text("pinned = 1"),
+        postgresql_where=sa.text("pinned"),
+    )
+    op.create_index(
         "memories_quarantined",
         "memories",
         ["owner", "ordinal"],
