@@ -1,5 +1,6 @@
 import pytest
 from sites import HOSTILE
+from sqlalchemy import Engine, event
 
 from cingulum import Link
 from cingulum.inside import review as inside
@@ -65,7 +66,7 @@ def test_quarantine_shows_its_reason_and_what_is_hidden(site, brain):
     [("first", ["current", "outdated"]), ("second", ["outdated", "current"]), ("both", ["current"] * 2)],
 )
 def test_a_conflict_is_marked_and_settled(site, brain, rivals, keep, states):
-    case = site.get("/review").select_one("#conflict .case")
+    (case,) = site.get("/review").select(".case")
     assert [each.text for each in case.select("mark")] == ["one", "noon"]
     assert not site.submit(case.form, keep=keep).select("#conflict")
     assert [brain.get(id).state for id in rivals] == states
@@ -108,6 +109,21 @@ def test_counts_and_pages_are_bounded(site, new, monkeypatch):
     assert (page.select_one("#count-new").text, len(page.select(".case"))) == ("2+", 1)
     assert page.select_one("[rel=next]")["href"].endswith("only=new&skip=1")
     assert site.get("/review", only="new", skip=1).select_one(".case")["id"] == new[1]
+
+
+def test_the_queue_is_read_in_the_order_of_its_indexes(brain):
+    plans = []
+
+    def explain(connection, cursor, statement, parameters, *_):
+        plans.extend(row[-1] for row in cursor.connection.execute(f"explain query plan {statement}", parameters))
+
+    event.listen(Engine, "before_cursor_execute", explain)
+    try:
+        brain.review.queue()
+    finally:
+        event.remove(Engine, "before_cursor_execute", explain)
+    assert all(name in str(plans) for name in ("links_disputing", "memories_quarantined", "memories_unchecked"))
+    assert "TEMP B-TREE" not in str(plans) and "SCAN" not in str(plans)
 
 
 def test_bad_forms_are_refused(site, new):
@@ -153,7 +169,12 @@ def test_the_queue_is_worked_by_keyboard_alone(tab, brain, rivals, new):
     tab.keyboard.press("v")
     expect(tab.get_by_text("Scheduled.", exact=True)).to_be_visible()
     assert brain.routines.get(routine).is_live
-    for case in (routine, new[1], new[0], held):
+    tab.keyboard.press("v")
+    expect(tab.get_by_role("button", name="Approve")).to_be_focused()
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("Nothing is left to review")).to_be_visible()
+    (skill,) = (each.id for each in brain.skills.list() if each.approved)
+    for case in (skill, routine, new[1], new[0], held):
         press("u", case)
     assert standings(brain, new) == ["unreviewed"] * 3 and brain.get(held).state == "current"
     assert tab.evaluate("window.stayed")

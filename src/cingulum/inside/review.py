@@ -10,7 +10,7 @@ from cingulum.attention.reach import Reach
 from cingulum.cognition.scopes import EVERY
 from cingulum.errors import InvalidInput
 from cingulum.intake import review
-from cingulum.intake.review import Review, Ruling, What
+from cingulum.intake.review import Review, Ruling
 from cingulum.mind.routines.entries import Routine
 from cingulum.mind.skills.catalogue import Catalogue
 from cingulum.mind.skills.records import Skill
@@ -28,11 +28,22 @@ class Queue:
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
 
-    def cases(self, what: What, skip: int, limit: int) -> tuple[int, list[Case]]:
-        """How many wait, up to one more than is counted, and a page of them."""
-        store = self._reach.desk.store.seen_from(EVERY)
-        found = review.waiting(store, what, MOST_COUNTED + 1)
-        return len(found), review.cases(store, what, found[skip : skip + limit])
+    def cases(self, skip: int, limits: Mapping[str, int]) -> dict[str, tuple[int, list[Case]]]:
+        """Of each kind, how many wait, up to one more than is counted, and a page of them."""
+        store, pages = self._reach.desk.store.seen_from(EVERY), {}
+        disputed: set[int] = set()
+        for what in review.ORDER:
+            # One of a pair is settled there. Among the new, a sweep would verify both rivals.
+            apart = disputed if what == "new" else set()
+            found = [
+                ends for ends in review.waiting(store, what, MOST_COUNTED + 1 + len(apart)) if ends[0] not in apart
+            ]
+            disputed.update(end for ends in found if ends[1:] for end in ends)
+            pages[str(what)] = (
+                min(len(found), MOST_COUNTED + 1),
+                review.cases(store, what, found[skip:][: limits[what]]),
+            )
+        return pages
 
     def skills(self) -> list[Skill]:
         """Those that are cold, and that nobody has read and approved."""

@@ -7,7 +7,7 @@ from cingulum.errors import InvalidInput
 from cingulum.inside.review import MOST_COUNTED, Queue, ShownReview
 from cingulum.inside.skills import SkillReader
 from cingulum.intake import gate
-from cingulum.intake.review import ORDER, Keep, Ruling
+from cingulum.intake.review import Keep, Ruling
 from cingulum.intake.screening import reveal
 from cingulum.web import differences
 from cingulum.web.rendering import counted
@@ -36,7 +36,7 @@ def show(visit: Visit, problem: str = "", typed: Mapping[str, str] | None = None
         raise InvalidInput(f"the sections are {', '.join(PAGE)}")
     skip, queue = visit.number("skip") if only else 0, visit.part(Queue)
     sizes = {name: size if only in ("", name) else 0 for name, size in PAGE.items()}
-    found: dict[str, tuple[int, list[Any]]] = {what: queue.cases(what, skip, sizes[what]) for what in ORDER}
+    found: dict[str, tuple[int, list[Any]]] = queue.cases(skip, sizes)
     for name, every in (("skills", queue.skills()), ("routines", queue.routines())):
         found[name] = len(every), [*every[skip : skip + sizes[name]]]
     sections = [

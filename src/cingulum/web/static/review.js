@@ -101,7 +101,9 @@ function press(key, repeat) {
     const button = `[data-key="${CSS.escape(key)}"]`;
     const forAll = section && ticked(section).length && section.querySelector(`.bulk ${button}`);
     const found = forAll || current?.querySelector(button);
-    found?.click();
+    // Approval lets commands run, so a run of the same key must not give it.
+    if (found?.matches(".weighty")) found.focus();
+    else found?.click();
     return Boolean(found);
   }
   return true;
