@@ -1,8 +1,11 @@
 """One memory with all that surrounds it, its history, and the changes that only its own page makes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import strength
@@ -14,7 +17,9 @@ from cingulum.reports import Profile
 from cingulum.store import dossier, erase, memories, veiling
 from cingulum.store.rows import to_memory, to_trace, to_turn
 
-MOST_LINKS, MOST_REPLACED, MOST_SOURCES, TURNS_AROUND, CHANGES_A_PAGE = 30, 20, 8, 3, 20
+MOST_LINKS, MOST_REPLACED, MOST_SOURCES, CHANGES_A_PAGE = 30, 20, 8, 20
+# Of a memory that names only its session: how many of the turns before it are weighed, and how many are quoted.
+TURNS_WEIGHED, TURNS_QUOTED, CHARACTERS_WEIGHED = 12, 2, 2000
 # An operation that changed more, such as an import or a night, is not taken back from one memory's page.
 MOST_UNDONE_WITH_IT = 3
 
@@ -63,7 +68,7 @@ class Memories:
         known, cited = profile.of(store, row, self._desk.clock()), row.sources[:MOST_SOURCES]
         turns = [each for each in dossier.turns_named(store, cited) if each.state != "forgotten"]
         if row.session and not row.sources:
-            turns = dossier.said_by(store, row.session, row.written_at, TURNS_AROUND)
+            turns = _likest(known.memory, dossier.said_by(store, row.session, row.written_at, TURNS_WEIGHED))
         successors = dossier.memories_named(store, [row.replaced_by] if row.replaced_by else [])
         ties = self._ties(row.ordinal)
         return Dossier(
@@ -155,6 +160,13 @@ class Memories:
 
     def turns(self, ids: Sequence[str]) -> list[StoredTurn]:
         return list(map(to_turn, dossier.turns_named(self._desk.store, ids)))
+
+
+def _likest(memory: Memory, turns: Sequence[Row[Any]]) -> list[Row[Any]]:
+    """Those that share most of its words, in the order said. A long word tells more, and the later turn wins a tie."""
+    own, *said = (set(re.findall(r"\w+", each.text[:CHARACTERS_WEIGHED].lower())) for each in (memory, *turns))
+    ranked = sorted(range(len(turns)), key=lambda at: sum(len(word) ** 2 for word in own & said[at]))
+    return [turns[at] for at in sorted(ranked[-TURNS_QUOTED:])]
 
 
 def _label(known: Profile) -> str:
