@@ -68,3 +68,11 @@ def test_routines(site, brain, tmp_path):
         assert brain.routines.get(kept).state == state
     undo(site, page)
     assert [(each.id, each.is_live) for each in brain.routines.list()] == [(kept, True)]
+
+
+def test_what_is_switched_off_says_so(folder, request):
+    folder.mkdir()
+    (folder / "config.toml").write_text('off = ["goals", "intentions", "skills"]')
+    site = request.getfixturevalue("site")
+    assert site.get("/plans").main.text.count("are switched off") == 3
+    assert "are switched off" in site.get("/skills").main.text and not site.get("/review").select(".case")

@@ -1,5 +1,5 @@
 import pytest
-from sites import HOSTILE
+from sites import HOSTILE, signed_in
 from sqlalchemy import Engine, event
 
 from cingulum import Link
@@ -178,3 +178,21 @@ def test_the_queue_is_worked_by_keyboard_alone(tab, brain, rivals, new):
         press("u", case)
     assert standings(brain, new) == ["unreviewed"] * 3 and brain.get(held).state == "current"
     assert tab.evaluate("window.stayed")
+
+
+def test_a_team_works_the_queue_and_a_reader_only_looks(served):
+    person, reader = (signed_in(served, served.token(role=role)) for role in ("person", "reader"))
+    agent = served.token(role="agent")
+    for title in FACTS:
+        served.call(agent, "remember", title=title)
+    person.post("/plans/reminders", text="Call Sam", at="tomorrow")
+    for path, words in [("/review", FACTS[0]), ("/plans", "Call Sam"), ("/skills/tidy-memory", "SKILL.md")]:
+        main = reader.get(path).main
+        assert words in main.text and not main.select("[method=post], input")
+    page = person.get("/review")
+    reader.post("/review/decide", status=403, shown=shown(page, "#new"), ruling="reject")
+    stranger = signed_in(served, served.token("bo"))
+    assert not stranger.post("/review/decide", shown=shown(page, "#new"), ruling="reject", back="/review").select(
+        "#undo"
+    )
+    assert not person.submit(page.select_one("#bulk-new"), shown=shown(page, "#new"), ruling="reject").select(".case")
