@@ -141,7 +141,8 @@ links = _table(
     *_required(Float, "weight"),
     *_required(Instant, "at"),
     *_required(Boolean, "checked"),
-    Index("links_by_target", "owner", "target"),
+    # It holds every column, or else SQLite would sooner walk all of an owner's links.
+    Index("links_by_target", "owner", "target", "weight", "at", "checked"),
     Index("links_strongest_from", "owner", "type", "source", "weight"),
     Index("links_strongest_to", "owner", "type", "target", "weight"),
     Index(

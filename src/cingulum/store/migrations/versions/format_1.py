@@ -114,7 +114,7 @@ def upgrade(op: Operations) -> None:
         sa.PrimaryKeyConstraint("owner", "source", "target", "type", "made_by"),
         sqlite_with_rowid=False,
     )
-    op.create_index("links_by_target", "links", ["owner", "target"], unique=False)
+    op.create_index("links_by_target", "links", ["owner", "target", "weight", "at", "checked"], unique=False)
     op.create_index(
         "links_disputing",
         "links",
