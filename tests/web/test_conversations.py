@@ -1,10 +1,13 @@
+import signal
 import sqlite3
 from datetime import timedelta
 
 import pytest
-from helpers import files_holding, when
+from helpers import configure, files_holding, repository, when
+from hooks.agents import Agent, end_residents
 from sites import HOSTILE
 
+import cingulum
 from cingulum import Evidence, ToolCall, ToolResult, Turn
 from cingulum.inside import conversations
 from cingulum.inside.turns import Turns
@@ -195,3 +198,34 @@ def test_the_browser_scrolls_to_the_turn_and_unfolds_by_keyboard(brain, tab):
     for key in ("Tab", "Tab", "Enter"):
         tab.keyboard.press(key)
     expect(tab.get_by_text("Hidden thoughts")).to_be_visible()
+
+
+def test_what_a_hook_injected_outlives_its_resident(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
+    monkeypatch.delenv("CINGULUM_CAPTURE", raising=False)
+    with cingulum.open() as brain:
+        cents = brain.remember(CENTS).id
+        agent = Agent("claude-code", "hooked", repository(tmp_path / "shop"))
+        try:
+            agent.start()
+            agent.prompt(ASKED)
+            agent.run("pytest", "2 failed", ok=False)
+            agent.reply("All tests pass.")
+            agent.end()
+        finally:
+            end_residents(folder, signal.SIGTERM)
+        asked, *_, answered = beside(brain, "hooked")
+    assert cents in [each.name.id for each in asked.injected if each.name]
+    assert [each.quote for each in answered.findings] == ["All tests pass."]
+
+
+def test_a_chat_is_noted_too(embedder, scripted, folder):
+    configure(folder, "chat.recall_seconds = 60\nextract.every = 0")
+    scripted.say(ANSWER)
+    with cingulum.open(embedder=embedder, model=scripted.model) as brain:
+        cents = brain.remember(CENTS).id
+        chat = cingulum.Chat(brain)
+        assert chat.send(ASKED).findings == []
+        chat.close(wait=False)
+        (use,) = turns_of(brain).uses(cents)
+        assert (brain.get(use.turn).text, use.used) == (ASKED, True)

@@ -67,3 +67,11 @@ def test_only_the_last_nights_are_kept(aging, clock, monkeypatch):
         clock.wait(days=1)
         times.insert(0, aging.sleep().at)
     assert [each.at for each in aging._reach().part(Nights).latest()[0]] == times[:2]
+
+
+def test_sleeping_from_the_browser(brain, tab):
+    lapsed(brain, "The build is red")
+    tab.goto("sleep")
+    tab.get_by_role("button", name="Sleep now").click()
+    tab.get_by_role("button", name="Undo this night").click()
+    assert "has been undone" in tab.locator("#undone").inner_text()

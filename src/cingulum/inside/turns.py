@@ -150,7 +150,7 @@ class Turns:
         remarks = []
         for each in note.detail["findings"]:
             quote = noting.passage(each["quote"], reply)
-            figure = noting.passage(each["figure"], quote) if each["figure"] else ""
+            figure = quote[slice(*each["figure"])]
             memory = self._names.of(each["memory"]) if each["memory"] else None
             remarks.append(
                 Remark(kind=each["kind"], quote=quote, figure=figure, message=each["message"], memory=memory)

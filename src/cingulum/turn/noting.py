@@ -46,11 +46,6 @@ def _checksum(text: str) -> str:
     return f"{crc32(text.encode(errors='replace')):08x}"
 
 
-def _marked(quote: str) -> tuple[int, str]:
-    words = " ".join(redact(quote.removesuffix("…")).text.split())
-    return len(words), _checksum(words)
-
-
 class Noting:
     """The notes of one exchange. Only a session that is captured may be given one."""
 
@@ -92,11 +87,14 @@ class Noting:
 
 
 def _described(finding: Finding) -> dict[str, Any]:
-    figure = _QUOTED.search(finding.message) if finding.kind == "number" else None
+    quote = " ".join(redact(finding.quote.removesuffix("…")).text.split())
+    named = _QUOTED.search(finding.message) if finding.kind == "number" else None
+    # By its place, since a few digits could be worked out from their checksum.
+    figure = re.search(re.escape(named[1]), quote) if named else None
     return {
         "kind": finding.kind,
-        "quote": _marked(finding.quote),
+        "quote": (len(quote), _checksum(quote)),
         "message": finding.message if finding.kind in _IN_OWN_WORDS else "",
-        "figure": figure and _marked(figure[1]),
+        "figure": figure.span() if figure else (0, 0),
         "memory": finding.memory,
     }
