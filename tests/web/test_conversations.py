@@ -229,3 +229,11 @@ def test_a_chat_is_noted_too(embedder, scripted, folder):
         chat.close(wait=False)
         (use,) = turns_of(brain).uses(cents)
         assert (brain.get(use.turn).text, use.used) == (ASKED, True)
+
+
+def test_what_a_caller_found_for_itself_is_listed_with_the_message(brain):
+    (earlier,) = brain.record("earlier", [Turn("user", "My dog is called Biscuit")])
+    brain.perceive("What is my dog called?", "s")
+    brain._loop.note_found("s", brain.recall("dog").hits)
+    brain.record("s", [Turn("user", "What is my dog called?")])
+    assert [each.name.id for each in beside(brain, "s")[0].injected if each.label == "quote"] == [earlier]
