@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from cingulum.importers.limits import BadRecord
 from cingulum.records import DateOrder
 
+AMBIGUOUS = "the date could have its day or its month first"
 _MONTHS = "january february march april may june july august september october november december"
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
@@ -72,10 +73,7 @@ class Clock:
             orders, self._survey = self._survey(), None
             self._order = orders.pop() if len(orders) == 1 else None
         if self._order is None:
-            raise BadRecord(
-                "the date could have its day or its month first; "
-                "import again with --dates day-first or --dates month-first"
-            )
+            raise BadRecord(f"{AMBIGUOUS}; import again with --dates day-first or --dates month-first")
         return self._order
 
 
