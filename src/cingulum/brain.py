@@ -544,6 +544,10 @@ class Brain(Subjects):
         """For a server, whose callers share one brain: this thread's calls are then that actor's, in that scope."""
         return self._desk.acting(actor, remember.scope_to_write(scope), circle)
 
+    def _note_found(self, session: str, hits: Sequence[records.Hit]) -> None:
+        """For a chat, which puts more into a prompt than was perceived."""
+        self._loop.note_found(session, hits)
+
     def _current(self) -> Desk:
         """The desk, once edits to the files have been taken in."""
         self.files.refresh()

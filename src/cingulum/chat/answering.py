@@ -58,6 +58,8 @@ class Answering:
                 speaking.keep(Turn("user", self.message))
             cited = self._look_further(seen, asks, history)
             exchange.fresh = prompt.fresh(now, history.last_spoke, self._notes(seen, cited), self._blocks(seen, cited))
+            if self.history and not seen.is_late:
+                self.brain._note_found(self.session, _found(seen))
             speaking.held = seen.verdict == "abstain"
             last, before = self._spoken(history, exchange)
             last = replace(last, text=self._gated(last.text, seen, before) if seen.verdict else last.text)
@@ -122,11 +124,10 @@ class Answering:
         return bool(research) or self.history is None
 
     def _blocks(self, seen: Seen, cited: bool) -> list[str]:
-        offered = {hit.id for each in seen.contexts for hit in each.hits}
         blocks = [each.text for each in seen.contexts]
         if cited and seen.hits:
             return [*blocks, citations.listed(seen.hits)]
-        lines = [text.hit(hit) for hit in seen.hits if hit.id not in offered]
+        lines = [text.hit(hit) for hit in _found(seen)]
         return [*blocks, fenced("\n".join([FOUND, *lines]))] if lines else blocks
 
     def _notes(self, seen: Seen, cited: bool) -> list[str]:
@@ -200,6 +201,12 @@ class Answering:
 
 def _shown(seen: Seen) -> list[Hit]:
     return list({hit.id: hit for hit in (*(hit for each in seen.contexts for hit in each.hits), *seen.hits)}.values())
+
+
+def _found(seen: Seen) -> list[Hit]:
+    """What the chat's own searching added to what was perceived."""
+    offered = {hit.id for each in seen.contexts for hit in each.hits}
+    return [hit for hit in seen.hits if hit.id not in offered]
 
 
 def _verdict(evidence: Sequence[Hit]) -> Verdict:

@@ -22,7 +22,9 @@ def erase(
     texts |= {row.text for what, row in targets if what == "turn" and row.text}
     with desk.store.write(desk.operation("erase", deliberate=False), desk.clock()) as write:
         erased = in_record.erase(write, targets)
-    working.erase({*erased, *(row.id for _, row in targets)}, texts)
+    gone = {*erased, *(row.id for _, row in targets)}
+    working.erase(gone, texts)
+    desk.churn.notes().erase(gone)
     out_of_reach = ["backups, exports and version history of the brain", "the files that were imported"]
     if not desk.store.database.is_sqlite:
         out_of_reach += [

@@ -1,6 +1,6 @@
 """A brain on a server. Its methods and subjects come from the table of calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -15,6 +15,7 @@ from cingulum.cognition import scopes
 from cingulum.errors import Forbidden
 from cingulum.intake import gate, projects
 from cingulum.intake.language import Models
+from cingulum.records import Hit
 from cingulum.remote import logins
 from cingulum.remote.caller import Caller
 from cingulum.store.store import LOCAL_OWNER
@@ -67,6 +68,9 @@ class RemoteBrain(Brain):
         if "models" in vars(self):
             self.models.close()
         self._caller.line.close()
+
+    def _note_found(self, session: str, hits: Sequence[Hit]) -> None:
+        """The server notes only what it perceived."""
 
     def __repr__(self) -> str:
         return f"<Brain at {self.address}>"
