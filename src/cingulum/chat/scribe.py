@@ -38,7 +38,7 @@ class Scribe:
         self._going_on: list[Future[Any]] = []
         self._news: deque[str] = deque(maxlen=NEWS_HELD)
         self._idle: threading.Timer | None = None
-        self._heartbeat = Heartbeat(brain, self._news.extend)
+        self._heartbeat = Heartbeat(brain.beat, self._news.extend)
         if stays:
             self._heartbeat.start()
 

@@ -52,7 +52,7 @@ class Host:
             self._outage = Outage()
         self._capturer = Capturer(self._behind, quarters, self._outage)
         self._answers = Answers(self._brain, quarters, self._capturer)
-        self._heartbeat = Heartbeat(self._brain)
+        self._heartbeat = Heartbeat(self._brain.beat)
         self._night: threading.Thread | None = None
         self._extracting: threading.Thread | None = None
         self._is_reading = False

@@ -106,7 +106,7 @@ def _warm_up(brain: Brain) -> None:
 def serve(brain: Brain) -> None:
     # The handshake does not wait for the model, which may have to be downloaded.
     threading.Thread(target=_warm_up, args=(brain,), daemon=True).start()
-    heartbeat = Heartbeat(brain)
+    heartbeat = Heartbeat(brain.beat)
     heartbeat.start()
     try:
         build(brain).run()

@@ -1,10 +1,9 @@
-"""Call `brain.beat()` for as long as a process is awake."""
+"""Do a brain's timed work for as long as a process is awake."""
 
 import logging
 import threading
 from collections.abc import Callable, Sequence
 
-from cingulum.brain import Brain
 from cingulum.errors import Error, Forbidden
 
 log = logging.getLogger("cingulum")
@@ -17,8 +16,10 @@ SECONDS = 60.0
 class Heartbeat:
     """`tell` is given each beat's lines. A routine may take a while, so the beats have a thread of their own."""
 
-    def __init__(self, brain: Brain, tell: Callable[[Sequence[str]], object] = lambda _: None) -> None:
-        self._brain, self._tell = brain, tell
+    def __init__(
+        self, beat: Callable[[], Sequence[str]], tell: Callable[[Sequence[str]], object] = lambda _: None
+    ) -> None:
+        self._beat, self._tell = beat, tell
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="cingulum-beat", daemon=True)
 
@@ -36,7 +37,7 @@ class Heartbeat:
         while not self._stopped.wait(pause):
             pause = SECONDS
             try:
-                self._tell(self._brain.beat())
+                self._tell(self._beat())
             except Forbidden:  # A server keeps its own time.
                 return
             except (Error, OSError) as error:

@@ -20,6 +20,7 @@ from cingulum.brain import Brain
 from cingulum.serving.listener import Listener
 from cingulum.settings import ServerSettings
 from cingulum.tenants.pool import Pool
+from cingulum.toolbox.heartbeat import Heartbeat
 from cingulum.web.app import Pages
 from cingulum.web.visit import Visitor
 
@@ -49,10 +50,19 @@ class LocalPage(Listener):
         self.address = f"{self.url}/{self._token}/"
 
     def run(self) -> None:
+        heartbeat = Heartbeat(self._tend)
+        heartbeat.start()
         try:
             super().run()
         finally:
+            heartbeat.stop(STOP_SECONDS)
             self._pool.close()
+
+    def _tend(self) -> list[str]:
+        # As the person, a beat would use up reminders that nobody is there to be told.
+        with self.using() as brain, brain._acting("page", brain.scope):
+            brain.beat()
+            return brain.extraction.run().failures if brain.models.invited else []
 
     async def _admit(self, _: Request) -> Visitor:
         return self._visitor
