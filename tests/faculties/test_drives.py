@@ -36,7 +36,7 @@ def test_integrity_leads_proposes_settling_and_falls_when_they_are_settled(aging
     first = aging.drives.needs()[0]
     assert (first.name, first.causes) == ("integrity", ("3 contradictions",))
     assert [(each.id, each.origin) for each in aging.goals.list()] == [(own.id, "person"), (first.goal, "brain")]
-    assert "cingulum review" in think.tool(aging, str)("needs")
+    assert "review" in think.tool(aging, str)("needs")
     assert aging.goals.finish(first.goal).state == "active"
     aging.review.settle(*pairs[0], keep="first")
     assert 0 < need(aging, "integrity").pressure < first.pressure

@@ -68,6 +68,7 @@ class Roster:
         return [each for each in every if off_too or each.name not in self._off]
 
     def parts(self, churn: Churn) -> list[Part]:
+        churn.refresh()
         parts = []
         for name, sort in _SORTS.items():
             tally, on = churn.tally(name), name not in self._off

@@ -94,7 +94,7 @@ def _integrity(reach: Reach, scale: float) -> list[Strain]:
     edges = links.disputes(reach.desk.store.seen_from(scopes.EVERY), MOST_DISPUTES)
     # A pair counts once, as a contradiction if it is that too.
     kinds = Counter({frozenset(edge[:2]): edge.type for edge in reversed(edges)}.values())
-    clashes, doubts, remedy = kinds["contradicts"], kinds["replaces"], "A person settles them with `cingulum review`."
+    clashes, doubts, remedy = kinds["contradicts"], kinds["replaces"], "A person settles them in review."
     return [
         Strain(clashes / CONTRADICTIONS / scale, plural(clashes, "contradiction"), remedy),
         Strain(doubts / DOUBTS / scale, plural(doubts, "doubtful replacement"), remedy),
@@ -107,7 +107,7 @@ def _upkeep(reach: Reach, standings: Counter[str], scale: float, unslept: float)
     overdue = (unslept - SLEEP_EVERY_DAYS) * (standings.total() >= SLEEPS_FROM)
     behind = view.unindexed + (view.unembedded if desk.embedder else 0)
     unread = len(readings.unread(desk.store)) if desk.models.background else 0
-    review = "A person goes through `cingulum review`."
+    review = "A person goes through the review queue."
     return [
         Strain(held / QUARANTINED / scale, f"{held:,} in quarantine", review),
         Strain(min(MOST_FOR_UNREVIEWED, unseen / UNREVIEWED), f"{unseen:,} unreviewed", review),
