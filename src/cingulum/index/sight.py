@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
-from cingulum.index.rows import KINDS, Life, Role, scope_code
-from cingulum.records import Kind, Memory, StoredTurn, Within
+from cingulum.index.rows import KINDS, STANDINGS, Life, Role, scope_code
+from cingulum.records import Kind, Memory, Standing, StoredTurn, Within
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,9 @@ class Sight:
     until: int | None = None
     as_of: int | None = None
     kinds: tuple[Kind, ...] = ()
+    standings: tuple[Standing, ...] = ()
+    # False leaves out the scope's ancestors.
+    inherits: bool = True
     # One session's serial, and the ordinal of the last of its turns that may be seen.
     stretch: tuple[int, int] | None = None
     # It moves with the clock, and must not keep what was worked out for one sight from serving the next.
@@ -36,7 +39,11 @@ class Sight:
     @property
     def scope_codes(self) -> list[int] | None:
         """Nearest first; None when every scope is searched."""
-        return None if self.scope == scopes.EVERY else [scope_code(each) for each in scopes.lineage(self.scope)]
+        return None if self.scope == scopes.EVERY else [scope_code(each) for each in self._scopes]
+
+    @property
+    def _scopes(self) -> list[str]:
+        return scopes.lineage(self.scope) if self.inherits else [self.scope]
 
     def sees(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
         seen: NDArray[np.bool_] = rows["life"] != Life.HIDDEN.value
@@ -47,6 +54,8 @@ class Sight:
             seen &= (rows["role"] == Role.MEMORY.value) == (self.within == "memories")
         if self.kinds:
             seen &= np.array([kind in self.kinds for kind in KINDS])[rows["kind"]]
+        if self.standings:
+            seen &= np.array([each in self.standings for each in STANDINGS])[rows["standing"]]
         if self.stretch:
             seen &= (rows["session"] == self.stretch[0]) & (rows["previous"] < self.stretch[1])
         if self.since is not None:
@@ -58,7 +67,7 @@ class Sight:
     def admits(self, item: Memory | StoredTurn) -> bool:
         """The bounds of scope and time, for an item from the record."""
         at = int(item.at.timestamp())
-        in_scope = self.scope == scopes.EVERY or item.scope in scopes.lineage(self.scope)
+        in_scope = self.scope == scopes.EVERY or item.scope in self._scopes
         return in_scope and (self.since is None or at >= self.since) and (self.latest is None or at <= self.latest)
 
     def outdated(self, rows: NDArray[Any]) -> NDArray[np.bool_]:

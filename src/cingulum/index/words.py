@@ -54,7 +54,7 @@ def speaker_tag(code: int) -> str:
 
 def _document(ordinal: int, item: Memory | StoredTurn) -> tantivy.Document:
     if isinstance(item, Memory):
-        again, tags = item.title, ["memories"]
+        again, tags = item.title, ["memories", item.kind, item.standing]
     else:
         again, tags = item.details, ["turns"]
         tags += [speaker_tag(speaker_code(item.speaker))] if role_of(item) == Role.PERSON else []
@@ -70,6 +70,7 @@ def _filters(sight: Sight) -> list[Query]:
     filters = [_tagged(*sight.scope_codes)] if sight.scope_codes else []
     if sight.within != "all":
         filters.append(_tagged(sight.within))
+    filters += [_tagged(*wanted) for wanted in (sight.kinds, sight.standings) if wanted]
     if sight.as_of is None:
         filters.append(_tagged("current"))
     if sight.since is not None or sight.latest is not None:
@@ -153,6 +154,13 @@ class WordsView:
         searcher = self._searcher
         with _tantivy_errors():
             return np.array([searcher.doc_freq(field, term) if searcher else 0 for term in terms], np.int64)
+
+    def beginning(self, prefix: str, limit: int) -> list[str]:
+        """The commonest terms that begin so."""
+        if self._searcher is None:
+            return []
+        with _tantivy_errors():
+            return [term for term, _ in self._searcher.terms_with_prefix("terms", prefix, limit=limit)]
 
     def search(self, terms: Sequence[str], limit: int, sight: Sight | None = None) -> NDArray[np.int64]:
         """The best ordinals: current ones in `sight`, or with none, several times faster, any at all."""

@@ -99,7 +99,8 @@ class Recaller:
         asked = query.read(request.text, request.now, view)
         vector = embedder.embed([asked.gist], query=True)[0] if embedder else None
         reader = self._reader(request, view, embedder)
-        view = view if is_local else self._parts.index.nominating(view)
+        # LanceDB's tables hold no standing, and so could not filter by it.
+        view = view if is_local or request.sight.standings else self._parts.index.nominating(view)
         return Pool(view, request.sight, asked, Likeness(view, vector), reader, request.limit, self._off)
 
     def _reader(self, request: Request, view: View, embedder: Embedder | None) -> Reader:
