@@ -111,7 +111,8 @@ class Graph:
             raise NotFound("no memory names that person or thing any more")
         named = surroundings.named_in(store, {row.ordinal for row in rows}, RECENT)
         beside = [row for row in named if row.identity != identity]
-        found = _naming(rows) | {("with", "both"): dict.fromkeys(_entities(beside)[:A_PAGE], "")}
+        found = _naming(rows)
+        found["with", "both"] = dict.fromkeys(_entities(beside)[:A_PAGE], "")
         later = _naming(surroundings.mentions_of(store, identity, _place(after)[1], _FETCHED)) if after else found
         return _around(_entities(rows)[0], found, later, only)
 

@@ -164,7 +164,8 @@ class Memories:
 
 def _likest(memory: Memory, turns: Sequence[Row[Any]]) -> list[Row[Any]]:
     """Those that share most of its words, in the order said. A long word tells more, and the later turn wins a tie."""
-    own, *said = (set(re.findall(r"\w+", each.text[:CHARACTERS_WEIGHED].lower())) for each in (memory, *turns))
+    texts = [memory.text, *(turn.text for turn in turns)]
+    own, *said = (set(re.findall(r"\w+", text[:CHARACTERS_WEIGHED].lower())) for text in texts)
     ranked = sorted(range(len(turns)), key=lambda at: sum(len(word) ** 2 for word in own & said[at]))
     return [turns[at] for at in sorted(ranked[-TURNS_QUOTED:])]
 

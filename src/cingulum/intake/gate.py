@@ -32,7 +32,8 @@ def text(value: object, what: str) -> str:
     return value if value.isascii() and "\0" not in value else _UNSTORABLE.sub("\ufffd", value)
 
 
-def choice(value: T, choices: Any, what: str) -> T:
+def choice(value: object, choices: Any, what: str) -> Any:
+    """The value, if it is one of the `Literal`'s."""
     if value not in get_args(choices):
         raise InvalidInput(f"{what} must be one of {', '.join(get_args(choices))}; not {value!r}")
     return value

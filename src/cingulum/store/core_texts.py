@@ -5,7 +5,7 @@ from cingulum.store.store import Store
 from cingulum.store.write import Write
 
 
-def every(store: Store) -> dict[str, str]:
+def every(store: Store | Write) -> dict[str, str]:
     return {row.name: row.text for row in store.rows(store.select(core_texts))}
 
 

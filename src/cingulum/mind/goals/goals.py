@@ -143,7 +143,7 @@ class Goals:
 
 
 def _is_person(origin: Who) -> bool:
-    return gate.choice(origin, Who, "the origin") == "person"
+    return bool(gate.choice(origin, Who, "the origin") == "person")
 
 
 def _line(value: object, what: str) -> str:

@@ -26,7 +26,7 @@ class Section(NamedTuple):
     """`further` is how many to skip for its next page, or 0."""
 
     name: str
-    count: str
+    waiting: str
     cases: list[Any]
     further: int
 
