@@ -17,6 +17,7 @@ from cingulum.web.routes import Action, Page
 from cingulum.web.visit import Answer, Emit, Visit
 
 CAUSES_SHOWN, LINES_SHOWN, SCOPES_SHOWN = 50, 5, 10
+READABLE = "Cingulum reads exports from ChatGPT and claude.ai, messages in JSON or CSV, and notes in .txt or .md files."
 
 
 def show(visit: Visit) -> Answer:
@@ -60,7 +61,7 @@ def _report(visit: Visit, upload: Path, report: Imported) -> dict[str, Any]:
         counted(report.entries, "other item") * bool(report.entries),
     ]
     is_unclear = any(AMBIGUOUS in each.message for each in report.problems)
-    has_failed = bool(report.problem_count) and not (any(came) or report.operation or report.known or is_unclear)
+    has_failed = bool(report.problem_count) and not (report.operation or report.known or is_unclear)
     if any(came):
         summary = f"Imported {', and '.join(filter(None, came))}."
     elif report.known:
@@ -70,12 +71,12 @@ def _report(visit: Visit, upload: Path, report: Imported) -> dict[str, Any]:
     asides = [sentence(_worded(visit, upload, line)) for line in (*report.degraded, *report.hints)]
     return {
         "summary": summary,
-        "facts": [*_facts(report), *asides],
+        "facts": [READABLE] if has_failed else [*_facts(report), *asides],
         "skipped": _skipped(visit, upload, report),
         "has_failed": has_failed,
         "asks_dates": is_unclear,
         "leads": [name for name, count in (("turns", report.turns), ("memories", report.memories)) if count],
-        "operation": report.operation if any(came) or not (has_failed or report.known) else None,
+        "operation": report.operation,
     }
 
 
@@ -86,7 +87,7 @@ def _facts(report: Imported) -> list[str]:
     if report.redacted:
         facts.append(f"Took out {counted(report.redacted, 'secret')}, such as a password or a key.")
     if report.quarantined:
-        facts.append(f"Quarantined {counted(report.quarantined, 'memory', 'memories')} until you review it.")
+        facts.append(f"Quarantined {counted(report.quarantined, 'memory', 'memories')}, for you to review.")
     if scopes := [each for each in report.scopes if each]:
         facts.append(f"Filed under {_some(scopes, SCOPES_SHOWN)}.")
     return facts
@@ -102,8 +103,10 @@ def _skipped(visit: Visit, upload: Path, report: Imported) -> list[dict[str, str
         numbers = [str(line) for line in its if line]
         member = str(visit.told(Error(file.removeprefix(str(upload)).lstrip("/\\:"))))
         rows = f"{'lines' if numbers[1:] else 'line'} {_some(numbers, LINES_SHOWN)}" * bool(numbers)
-        where = ", ".join(filter(None, [member, rows])) or "The file"
-        skipped.append({"where": where, "why": _worded(visit, upload, cause)})
+        where, why = ", ".join(filter(None, [member, rows])), _worded(visit, upload, cause)
+        # Most causes for a whole file are worded to follow its name.
+        alone = sentence(why if why.startswith("the ") else f"this file {why}")
+        skipped.append({"where": where, "why": why if where else alone})
     if more := report.problem_count - sum(len(its) for _, its in shown):
         skipped.append({"where": f"{more:,} more", "why": "not listed here"})
     return skipped

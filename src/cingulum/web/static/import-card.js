@@ -57,6 +57,7 @@ export class Card {
   }
 
   report({ summary, facts, skipped, has_failed, asks_dates, leads, operation }) {
+    if (has_failed && !skipped[0].where) return this.fail([skipped[0].why, ...facts].join(" "));
     this.operation = operation;
     this.part(".summary").textContent = summary;
     this.part(".facts").replaceChildren(...facts.map((fact) => element("li", "", fact)));
@@ -89,7 +90,7 @@ export class Card {
 }
 
 function cause({ where, why }) {
-  const item = element("li");
-  item.append(element("bdi", "title", where), `: ${why}`);
+  const item = element("li", "", why);
+  if (where) item.prepend(element("bdi", "title", where), ": ");
   return item;
 }
