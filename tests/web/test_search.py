@@ -2,8 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
-from sites import HOSTILE, signed_in
-from sqlalchemy import Engine, event
+from sites import HOSTILE, local_site, signed_in
 
 import cingulum
 from cingulum import Turn
@@ -109,23 +108,25 @@ def test_the_newest_are_paged_and_the_rest_can_be_reached(filled, site, monkeypa
     assert titles(site.get("/", state="forgotten")) == ["Otters hold hands"]
 
 
-def test_it_says_when_it_does_not_know_and_looking_leaves_no_trace(filled, site):
-    statements = []
-    site.get("/", q="kettle")
+def test_it_says_when_it_does_not_know(filled, site):
+    assert "only the nearest" in site.get("/", q="What is the capital of Mongolia?").select_one("#verdict").text
+    assert not site.get("/", q="how often is the kettle descaled?").select("#verdict")
 
-    def note(connection, cursor, statement, *_):
-        statements.append(statement.lower())
 
-    event.listen(Engine, "before_cursor_execute", note)
-    try:
-        assert "only the nearest" in site.get("/", q="What is the capital of Mongolia?").select_one("#verdict").text
-        assert not site.get("/", q="how often is the kettle descaled?").select("#verdict")
-        site.get("/", kind="scar")
-    finally:
-        event.remove(Engine, "before_cursor_execute", note)
-    assert statements and not [each for each in statements if "count(" in each]
-    assert not [each for each in statements if each.startswith(("insert", "update")) and "log" not in each[:30]]
-    assert not [each for each in filled.path.rglob("*") if each.is_file() and b"Mongolia" in each.read_bytes()]
+def test_typing_leaves_no_trace(brain, embedder):
+    brain.remember(KETTLE)
+    asked = ["Who is my dentist?"] * 3
+
+    def traces():
+        return bool(brain._desk.churn.shown(1)), bool(brain.gaps.list())
+
+    with local_site(lambda: cingulum.open(embedder=embedder, actor="person")) as site:
+        for query in [*asked, "kettle"]:
+            assert titles(site.get("/", q=query)) == [KETTLE]
+    assert traces() == (False, False)
+    for query in asked:
+        brain.recall(query)
+    assert traces() == (True, True)
 
 
 def test_adding_undoing_and_a_refusal_that_loses_nothing(brain, site):
