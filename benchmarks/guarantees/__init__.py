@@ -1,0 +1,1 @@
+"""Exhaustive runs behind the counts in docs/guarantees.md. The tests run samples of them."""
