@@ -1,7 +1,9 @@
 """The web page over real HTTP, and in a real browser."""
 
 import json
+import re
 import shutil
+import ssl
 import threading
 from contextlib import contextmanager
 
@@ -13,12 +15,25 @@ from cingulum.web.local import LocalPage
 HOSTILE = (
     """<script>alert(1)</script> <img src=x onerror=alert(1)> "'><b id=planted> ![x](//x.test/p) [y](javascript:z)"""
 )
+# Loading the certificates for each client takes longer than most tests.
+_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def _is_planted(tag):
+    return (
+        tag.get("id") == "planted"
+        or tag.has_attr("onerror")
+        or tag.has_attr("style")
+        or (tag.name == "script" and not tag.has_attr("src"))
+        or tag.get("href", "").startswith("javascript")
+        or "x.test" in tag.get("src", "")
+    )
 
 
 def parsed(response):
     page = BeautifulSoup(response.text, "html.parser")
-    assert not page.select("#planted, [onerror], [style], script:not([src]), [href^=javascript], [src*='x.test']")
+    assert not page.find_all(_is_planted)
     return page
 
 
@@ -27,11 +42,11 @@ class Site:
 
     def __init__(self, base):
         self.base = base
-        self.http = httpx2.Client(trust_env=False, timeout=60, follow_redirects=True)
+        self.http = httpx2.Client(verify=_TLS, trust_env=False, timeout=60, follow_redirects=True)
 
     @property
     def csrf(self):
-        return parsed(self.http.get(f"{self.base}/nowhere")).html["data-csrf"]
+        return re.search(r'data-csrf="([^"]*)"', self.http.get(f"{self.base}/nowhere").text)[1]
 
     def get(self, path, /, status=200, **query):
         return self._page(self.http.get(self.base + path, params=query or None), status)

@@ -4,6 +4,13 @@ import pytest
 from sites import chromium, chromium_path, local_site
 
 import cingulum
+from cingulum.toolbox import heartbeat
+
+
+@pytest.fixture(autouse=True)
+def _no_timed_work(monkeypatch):
+    """Or a slow test's brain would go to sleep under it."""
+    monkeypatch.setattr(heartbeat, "FIRST_SECONDS", 3600)
 
 
 @pytest.fixture

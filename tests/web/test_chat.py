@@ -70,8 +70,41 @@ def test_a_conversation_goes_on_across_requests_and_reloads(site, brain, scripte
     assert of(second, "reply")[0]["tone"] == "joy"
 
     again = past(site, session_of(first))
-    assert [line["kind"] for line in again["lines"]] == ["user", "thinking", "text", "user", "text"]
+    assert " ".join(line["kind"] for line in again["lines"]) == "user thinking text mode reply user text mode reply"
+    assert of(again["lines"], "reply")[0]["sources"] == [source] and of(again["lines"], "mode")[1]["text"] == "think"
     assert HOSTILE in again["lines"][2]["text"] and again["tone"] == "joy"
+
+
+def test_a_reloaded_source_keeps_its_words_until_it_is_hidden_or_erased(site, brain, scripted):
+    dog = brain.remember(DOG, origin="person").id
+    scripted.say("Biscuit.")
+    id = session_of(send(site, "What is my dog's name?"))
+
+    def sources():
+        return [each["text"] for each in of(past(site, id)["lines"], "reply")[0]["sources"]]
+
+    brain.edit(dog, title="The user's dog is a poodle")
+    assert sources() == [DOG]
+    brain.forget(dog)
+    assert not sources()
+    brain.erase(dog)
+    assert dog not in [note.subject for note in brain._desk.churn.notes().of_session(id, 100)]
+
+
+def test_a_chat_sees_the_project_in_which_it_began(site, brain, scripted):
+    cents = brain.remember("Money is stored as integer cents", scope="shop").id
+    brain.remember("Money is stored as decimal strings", scope="trails")
+    scripted.otherwise = "As cents."
+    assert [each["value"] for each in site.get("/chat").select("[name=scope] option")] == ["", "shop", "trails"]
+    first = send(site, "How is money stored?", scope="shop")
+    assert [each["to"] for each in of(first, "reply")[0]["sources"]] == [f"/memories/{cents}"]
+    id = session_of(first)
+    assert session_of(send(site, "How is money stored, again?", id=id, scope="trails")) == id
+    assert "decimal strings" not in scripted.requests[-1].text
+    again = site.get("/chat", id=id)
+    for page in (again, site.submit(again.select_one("#new"))):
+        assert page.select_one("[name=scope] [selected]")["value"] == "shop"
+    site.post("/chat/send", 400, message="Hello", scope="*")
 
 
 def test_extraction_waits_until_a_new_conversation_is_begun(site, brain, scripted):
@@ -97,12 +130,12 @@ def test_only_a_chat_that_is_still_there_is_resumed(site, brain, scripted):
 
 def test_a_quoted_turn_links_to_its_place_and_the_audit_is_shown(site, brain, scripted):
     (turn,) = brain.record("walk & talk", [cingulum.Turn("user", "My sister Odile lives in Porto")])
-    scripted.say(
-        Call("recall", query="Where does Odile live?"), "Odile lives in Porto. I ran the tests and they all pass."
-    )
+    search = Call("recall", query="Where does Odile live?")
+    scripted.say(search, search, "Odile lives in Porto. I ran the tests and they all pass.")
     lines = send(site, "Where does my sister Odile live?")
     (source,) = of(lines, "reply")[0]["sources"]
     assert (source["label"], source["to"]) == ("quote", f"/conversation?id=walk+%26+talk&turn={turn}")
+    assert of(past(site, session_of(lines))["lines"], "reply")[0]["sources"] == [source]
     (afterwards,) = of(lines, "afterwards")
     assert "tests" in afterwards["findings"][0]["quote"] and not afterwards["news"]
 
@@ -175,7 +208,7 @@ def test_a_reply_streams_in_the_browser(tab, brain, scripted):
     from playwright.sync_api import expect
 
     dog = brain.remember(f"{DOG} {HOSTILE}", origin="person").id
-    said = f"{GLAD} Biscuit the beagle.\n```html\n{HOSTILE}\n```"
+    said = f"{GLAD} **Biscuit** the `beagle`. {HOSTILE}\n```html\n{HOSTILE}\n```"
     scripted.say(Hang("Once upon a time"), Status(400), Say(said, thinking="A dog."))
     tab.goto("chat")
     box, reply = tab.get_by_label("Message"), tab.locator(".reply").last
@@ -199,11 +232,16 @@ def test_a_reply_streams_in_the_browser(tab, brain, scripted):
     expect(reply.locator(".took")).to_contain_text("Auto chose")
     expect(reply.locator("pre")).to_have_text(HOSTILE)
     expect(reply.locator(f".sources li:has(a[href$='/memories/{dog}']) .label")).to_have_text("solid")
+    expect(reply.locator(".words :is(strong, code)")).to_have_text(["Biscuit", "beagle"])
     expect(reply.locator(".thinking p")).to_be_hidden()
     expect(tab.locator("#announcer")).to_contain_text(GLAD)
     assert not tab.locator("#planted, .words a, .talk img").count()
 
     tab.goto("chat")
     expect(tab.locator(".words").first).to_have_text("Once upon a time")
+    expect(reply.locator(".sources .label").first).to_have_text("solid")
+    expect(reply.locator(".took")).to_contain_text("Mode: ")
+    tab.set_viewport_size({"width": 340, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") == 340
     tab.get_by_role("button", name="New conversation").click()
     expect(tab.locator("#welcome")).to_be_visible()

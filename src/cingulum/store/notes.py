@@ -31,12 +31,13 @@ class Note(NamedTuple):
     """One `exchange` is a message with all that was done about it.
 
     The `subject` of a message or a reply is its mark. That of what was shown, or of a call on its use, is its id.
+    The web chat notes each answer and its sources by their ids, under the id of the answer's turn as the exchange.
     """
 
     session: str
     exchange: str
     at: datetime
-    what: Literal["message", "reply", "shown", "call"]
+    what: Literal["message", "reply", "shown", "call", "answer", "source"]
     subject: str
     detail: dict[str, Any]
 

@@ -1,7 +1,7 @@
 """Chat. Each message is one request, whose answer is a line for each thing that happens."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from functools import partial
 from typing import Any, cast
 from urllib.parse import quote
@@ -11,7 +11,8 @@ from cingulum.chat.modes import HARNESSES
 from cingulum.chat.reply import Reply
 from cingulum.chat.speaking import SHOWN_CHARACTERS
 from cingulum.errors import Error, ModelUnavailable
-from cingulum.inside.chats import Chats
+from cingulum.inside.chats import Answered, Chats, Source
+from cingulum.inside.search import Finder
 from cingulum.intake import gate
 from cingulum.records import Hit, Mode, Piece, StoredTurn
 from cingulum.web.rendering import address, day
@@ -25,17 +26,22 @@ GONE = "That conversation is no longer there, so this begins a new one."
 
 def show(visit: Visit) -> Answer:
     brain, asked = visit.brain, visit.get("id")
-    session = passing.resumable(brain, asked) if asked and brain.models.chat else None
-    turns = visit.part(Chats).ending(session.id, TURNS_SHOWN) if session else []
+    with _scoped(visit):
+        chats, scope = visit.part(Chats), brain.scope
+        session = passing.resumable(brain, asked) if asked and brain.models.chat else None
+        turns = chats.ending(session.id, TURNS_SHOWN) if session else []
+        answered = chats.answered(session.id, turns) if session else {}
     last = next((turn.text for turn in reversed(turns) if turn.speaker == "assistant" and turn.text), "")
     return visit.render(
         "chat.html",
         session=session,
         is_gone=bool(asked and brain.models.chat and not session),
         is_cut=bool(session and session.turns > TURNS_SHOWN),
-        past={"lines": list(_replayed(turns)), "tone": _tone(visit, last)},
+        past={"lines": list(_replayed(turns, answered)), "tone": _tone(visit, last)},
         has_model=bool(brain.models.chat),
         mode=brain.settings.chat.mode,
+        scope=scope,
+        scopes=sorted({"", scope, *visit.part(Finder).scopes()}),
         config=brain.path / "config.toml" if visit.visitor.local else None,
     )
 
@@ -43,13 +49,25 @@ def show(visit: Visit) -> Answer:
 def send(visit: Visit) -> Answer:
     message, mode = visit.need("message"), cast(Mode, visit.get("mode") or visit.brain.settings.chat.mode)
     work = _converse if visit.brain.models.chat else _look_up
-    return visit.stream(partial(work, visit, message, gate.choice(mode, Mode, "the mode")))
+    mode, scoped = gate.choice(mode, Mode, "the mode"), _scoped(visit)
+
+    def scoped_work(emit: Emit) -> None:
+        with scoped:
+            work(visit, message, mode, emit)
+
+    return visit.stream(scoped_work)
 
 
 def begin(visit: Visit) -> Answer:
-    if visit.get("id") and (session := passing.resumable(visit.brain, visit.get("id"))):
-        passing.end(visit.brain, session.id)
-    return visit.done(to="/chat")
+    with _scoped(visit):
+        if visit.get("id") and (session := passing.resumable(visit.brain, visit.get("id"))):
+            passing.end(visit.brain, session.id)
+        return visit.done(to=address("/chat", scope=visit.brain.scope))
+
+
+def _scoped(visit: Visit) -> AbstractContextManager[None]:
+    """A conversation stays in the project in which it began."""
+    return visit.part(Chats).within(visit.get("id"), visit.get("scope", visit.brain.scope))
 
 
 def _converse(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
@@ -60,7 +78,9 @@ def _converse(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
     events = passing.answer(visit.brain, session.id if session else None, message, mode, partial(_discreet, visit))
     with closing(events):
         for event in events:
-            emit(_line(visit, message, event))
+            if isinstance(event, passing.Begun):
+                asked = event.session
+            emit(_replied(visit, asked, event) if isinstance(event, Reply) else _line(visit, event))
 
 
 def _look_up(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
@@ -70,19 +90,22 @@ def _look_up(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
     for line in found.degraded:
         emit({"kind": "notice", "text": _discreet(visit, line)})
     text = "This is the nearest that memory holds." if found.evidence else "Memory holds nothing on that."
-    emit({"kind": "reply", "text": text, "sources": _sources({}, found.evidence), "tone": None})
+    emit({"kind": "reply", "text": text, "sources": _listed(_sources({}, found.evidence)), "tone": None})
 
 
-def _line(visit: Visit, message: str, event: passing.Event | None) -> Line:
+def _replied(visit: Visit, session: str, reply: Reply) -> Line:
+    # The model's own search can find the message that it is answering, and its own call.
+    sources = _sources(reply.sources, [hit for hit in reply.memories if hit.kind or hit.session != session])
+    visit.part(Chats).note(session, reply.mode, sources)
+    return {"kind": "reply", "text": reply.text, "sources": _listed(sources), "tone": _tone(visit, reply.text)}
+
+
+def _line(visit: Visit, event: passing.Event | None) -> Line:
     match event:
         case passing.Begun(session):
             return {"kind": "session", "id": session}
         case Piece(kind, text):
             return {"kind": kind, "text": _discreet(visit, text) if kind in ("notice", "tool") else text}
-        case Reply(text=text, sources=cited, memories=shown):
-            # The model's own search can find the message that it is answering.
-            sources = _sources(cited, [hit for hit in shown if hit.kind or hit.text != message])
-            return {"kind": "reply", "text": text, "sources": sources, "tone": _tone(visit, text)}
         case passing.Afterwards(findings, news):
             faults = [
                 {"quote": each.quote, "message": each.message, "to": each.memory and f"/memories/{quote(each.memory)}"}
@@ -94,10 +117,13 @@ def _line(visit: Visit, message: str, event: passing.Event | None) -> Line:
             return {"kind": "pulse"}
 
 
-def _sources(cited: Mapping[int, Hit], shown: Sequence[Hit]) -> list[Line]:
+def _sources(cited: Mapping[int, Hit], shown: Sequence[Hit]) -> list[Source]:
     """What the reply cites, by its marks, and then the rest of what the model was shown."""
     ids = {hit.id for hit in cited.values()}
-    marked = [*cited.items(), *((None, hit) for hit in shown if hit.id not in ids)]
+    return [*cited.items(), *((None, hit) for hit in shown if hit.id not in ids)]
+
+
+def _listed(sources: Sequence[Source]) -> list[Line]:
     return [
         {
             "mark": mark,
@@ -111,11 +137,11 @@ def _sources(cited: Mapping[int, Hit], shown: Sequence[Hit]) -> list[Line]:
                 *(["outdated"] if hit.outdated else ["may be outdated"] if hit.newer else []),
             ],
         }
-        for mark, hit in marked
+        for mark, hit in sources
     ]
 
 
-def _replayed(turns: Sequence[StoredTurn]) -> Iterator[Line]:
+def _replayed(turns: Sequence[StoredTurn], answered: Mapping[str, Answered]) -> Iterator[Line]:
     """The shelf's turns, as the lines that once told of them."""
     for turn in turns:
         if turn.speaker == "user":
@@ -125,6 +151,9 @@ def _replayed(turns: Sequence[StoredTurn]) -> Iterator[Line]:
                 yield {"kind": "thinking", "text": turn.thinking}
             if turn.text:
                 yield {"kind": "text", "text": turn.text}
+            if how := answered.get(turn.id):
+                yield {"kind": "mode", "text": how.mode}
+                yield {"kind": "reply", "text": turn.text, "sources": _listed(how.sources)}
             for call in turn.tool_calls:
                 yield {"kind": "tool", "text": f"{call.name} {' '.join(call.input.split())[:SHOWN_CHARACTERS]}"}
 

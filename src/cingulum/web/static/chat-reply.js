@@ -2,13 +2,24 @@
 import { element, url } from "./base.js";
 
 const FENCE = /^[ \t]*```.*\n([^]*?)(?:^[ \t]*```[ \t]*$|(?![^]))/m;
+const EMPHASIS = /`([^`\n]+)`|(?<![\w*])\*\*(?=\S)([^*\n]+)(?<=\S)\*\*(?![\w*])/;
 const template = (id) => document.getElementById(id).content;
 const link = (to, text, className = "") => Object.assign(element("a", className, text), { href: url(to) });
+
+// Code and bold are all the Markdown that is drawn: neither can lead anywhere or load anything.
+function prose(text) {
+  const paragraph = element("p", "text");
+  text.split(EMPHASIS).forEach((part, index) => {
+    const tag = [null, "code", "strong"][index % 3];
+    if (part) paragraph.append(tag ? element(tag, "", part) : part);
+  });
+  return paragraph;
+}
 
 function blocks(text) {
   return text
     .split(FENCE)
-    .map((part, index) => (index % 2 ? element("pre", "", part.trimEnd()) : element("p", "text", part.trim())))
+    .map((part, index) => (index % 2 ? element("pre", "", part.trimEnd()) : prose(part.trim())))
     .filter((block) => block.textContent);
 }
 

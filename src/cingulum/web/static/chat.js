@@ -15,6 +15,7 @@ function hold(id) {
   session = id;
   sessionStorage.setItem(LAST, id);
   if (beginning) beginning.elements.id.value = id;
+  if (composer) composer.elements.scope.disabled = Boolean(id);
   history.replaceState(null, "", url(id ? `/chat?id=${encodeURIComponent(id)}` : "/chat"));
 }
 
@@ -65,7 +66,8 @@ async function say(message, mode) {
   announce("");
   busy(controller);
   try {
-    await stream(composer.action, new URLSearchParams({ message, mode, id: session }), hear, controller);
+    const fields = { message, mode, id: session, scope: composer.elements.scope.value };
+    await stream(composer.action, new URLSearchParams(fields), hear, controller);
     if (isAwaited()) throw new Error("The reply broke off.");
   } catch (error) {
     if (!isAwaited()) return reply.aside(error.message);
