@@ -1,6 +1,5 @@
 """Keeps a move or an erase apart from the servers that have the owner open. The system frees a dead process's locks."""
 
-import fcntl
 import os
 import time
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ def sharing(homes: Homes, owner: str) -> Iterator[None]:
     folder = homes.folder(owner)
     with ExitStack() as stack:
         make(folder)
-        if is_wanted(homes, owner) or not _lock(stack, folder, fcntl.LOCK_SH):
+        if is_wanted(homes, owner) or not _lock(stack, folder, shared=True):
             raise StorageError(f"{owner} is being moved or erased; try again shortly")
         yield
 
@@ -32,11 +31,11 @@ def alone(homes: Homes, owner: str, seconds: float) -> Iterator[None]:
     folder, sign, deadline = homes.folder(owner), homes.owners / WANTED / owner, time.monotonic() + seconds
     with ExitStack() as stack:
         make(sign.parent)
-        while not _lock(stack, sign, fcntl.LOCK_EX, os.O_CREAT):
+        while not _lock(stack, sign, flags=os.O_CREAT):
             _wait(deadline, f"another command is moving or erasing {owner}")
         stack.callback(sign.unlink, missing_ok=True)
         make(folder)
-        while not _lock(stack, folder, fcntl.LOCK_EX):
+        while not _lock(stack, folder):
             _wait(deadline, f"a server is still working for {owner}, so nothing was changed; try again, or stop it")
         yield
 
@@ -48,7 +47,7 @@ def wanted(homes: Homes) -> list[str]:
 def is_wanted(homes: Homes, owner: str) -> bool:
     sign = homes.owners / WANTED / owner
     with ExitStack() as stack:
-        return sign.exists() and not _lock(stack, sign, fcntl.LOCK_SH)
+        return sign.exists() and not _lock(stack, sign, shared=True)
 
 
 def _wait(deadline: float, otherwise: str) -> None:
@@ -57,13 +56,15 @@ def _wait(deadline: float, otherwise: str) -> None:
     time.sleep(POLL_SECONDS)
 
 
-def _lock(stack: ExitStack, path: Path, how: int, flags: int = 0) -> bool:
+def _lock(stack: ExitStack, path: Path, *, shared: bool = False, flags: int = 0) -> bool:
     """False if another has it, or has removed it meanwhile."""
+    import fcntl  # Windows has none, and every brain that opens imports this file.
+
     try:
         with ExitStack() as attempt:
             descriptor = os.open(path, os.O_RDONLY | flags, 0o600)
             attempt.callback(os.close, descriptor)
-            fcntl.flock(descriptor, how | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
             if not os.path.samestat(os.fstat(descriptor), path.stat()):
                 return False
             stack.push(attempt.pop_all())

@@ -1,7 +1,7 @@
 """The brains of a server's owners."""
 
 import logging
-import resource
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -11,6 +11,7 @@ from functools import partial
 from typing import Self
 
 from cingulum import settings
+from cingulum.backups import restoring
 from cingulum.brain import Brain, Location
 from cingulum.errors import Error, InvalidInput
 from cingulum.inside.switches import Switches
@@ -36,6 +37,8 @@ DESCRIPTORS_A_BRAIN, SPARE_DESCRIPTORS = 19, 512
 
 def _room_for(brains: int) -> int:
     """Raises the process's limit on open files as far as it may. Gives how many of the brains that leaves room for."""
+    import resource  # Windows has none.
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = 2 * (brains * DESCRIPTORS_A_BRAIN + SPARE_DESCRIPTORS)  # A busy brain has several connections.
     if 0 <= soft < needed:
@@ -60,9 +63,13 @@ class Tenants:
         opener: Callable[..., object] | None = None,
     ) -> None:
         """`opener` is `cingulum.open`, with which the server's own brain pulls from a peer."""
+        if os.name != "posix":
+            raise InvalidInput("a server needs Linux or macOS; on Windows, run it in WSL or a container")
         self._opener = opener
         self.folder = gate.path(folder, "the brain")
         make(self.folder)
+        if (self.folder / database.RESTORING).exists():
+            restoring.finish(self.folder, settings.load(self.folder).record.url)
         self.settings = chosen = settings.load(self.folder)
         if chosen.server.storage not in _STORAGE:
             raise InvalidInput('server.storage must be "shared" or "folders"')
