@@ -52,6 +52,18 @@ def test_forget_asks_the_user_whatever_the_model_claims(brain, mode):
     assert brain.get(id).state == "forgotten"
 
 
+def test_the_question_has_only_the_protocols_fields_and_a_dismissal_is_no_refusal(brain):
+    id, schemas = brain.remember("The wiki is read-only").id, []
+
+    async def user(context, request):
+        schemas.append(request.requested_schema)
+        return ElicitResult(action="cancel")
+
+    (told,) = converse(("forget", {"id": id}), target=build(brain), elicitation_callback=user)
+    assert set(schemas[0]) == {"type", "properties", "required"}
+    assert "dismissed" in told and brain.get(id).state == "current"
+
+
 def test_a_client_that_cannot_ask_must_confirm_in_a_second_call(brain):
     id = brain.remember("The wiki is read-only").id
     assert "Ask the user" in converse(("forget", {"id": id}), target=build(brain))[0]

@@ -9,13 +9,14 @@ from importlib.metadata import version
 from typing import Annotated, Any, ParamSpec
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver import AcceptedElicitation, Context, Elicit, ElicitationResult, Resolve
+from mcp.server.mcpserver import AcceptedElicitation, CancelledElicitation, Context, Elicit, ElicitationResult, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from cingulum.brain import Brain
 from cingulum.errors import Error
+from cingulum.mcp.stdio import StdioServer
 from cingulum.toolbox import extras
 from cingulum.toolbox.guidance import GUIDANCE
 from cingulum.toolbox.heartbeat import Heartbeat
@@ -26,6 +27,7 @@ log = logging.getLogger("cingulum")
 P = ParamSpec("P")
 
 INSTRUCTIONS = f"{GUIDANCE} Once you know which hits helped, call feedback."
+UNANSWERED = "The question was dismissed or could not be shown, so it is kept. The user can run `cingulum forget ID`."
 ABOUT: dict[str, Any] = {"name": "cingulum", "instructions": INSTRUCTIONS, "version": version("cingulum")}
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -35,6 +37,9 @@ _HIDES = ToolAnnotations(destructive_hint=True, idempotent_hint=True, open_world
 
 
 class Confirmation(BaseModel):
+    # The protocol gives this schema no title, and Codex shows no question that has one.
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.__delitem__("title"))
+
     confirm: bool = Field(title="Forget it")
 
 
@@ -50,7 +55,7 @@ def _told_to_the_model(tool: Callable[P, str]) -> Callable[P, str]:
 
 
 def build(brain: Brain) -> MCPServer:
-    server, own_session = MCPServer(**ABOUT, log_level="WARNING"), f"mcp-{secrets.token_hex(6)}"
+    server, own_session = StdioServer(**ABOUT, log_level="WARNING"), f"mcp-{secrets.token_hex(6)}"
     equip(server, brain, lambda: own_session)
     return server
 
@@ -64,7 +69,9 @@ def equip(server: MCPServer, brain: Brain, own_session: Callable[[], str]) -> No
     describe = _told_to_the_model(memory.describe)
 
     def ask_the_user(id: str, confirm: bool, context: Context) -> Confirmation | Elicit[Confirmation]:
-        if (client := context.client_capabilities) and client.elicitation is not None:
+        modes = context.client_capabilities.elicitation if context.client_capabilities else None
+        # A client that names no mode shows forms. One that names only addresses does not.
+        if modes is not None and (modes.form is not None or modes.url is None):
             return Elicit(f"Forget {describe(id)}?", Confirmation)
         if not confirm:
             raise ToolError(
@@ -78,6 +85,8 @@ def equip(server: MCPServer, brain: Brain, own_session: Callable[[], str]) -> No
         confirm: Annotated[bool, Field(description="True only once the user has agreed")] = False,
     ) -> str:
         """Stop recalling a memory, turn or session. The user is asked to confirm, and can undo it."""
+        if isinstance(answer, CancelledElicitation):
+            return UNANSWERED
         if not (isinstance(answer, AcceptedElicitation) and answer.data.confirm):
             return DECLINED
         return memory.forget(id)
