@@ -76,3 +76,10 @@ def test_a_repository_that_is_away_or_damaged_is_a_failure(own, shop, part):
     with pytest.raises(cingulum.Error, match="not a git repository"):
         own.sources.pull(source)
     assert len(texts(own)) == 2
+
+
+def test_an_extension_that_cannot_be_read_is_named(shop):
+    git(shop, "config", "core.repositoryformatversion", "1")
+    git(shop, "config", "extensions.somethingNew", "true")
+    with pytest.raises(cingulum.Error, match="extension somethingNew"):
+        list(reader.read(str(shop), ()))

@@ -29,7 +29,7 @@ _NOT_DOCS = re.compile(r"licen[sc]e|copying|notice|authors|contributors", re.IGN
 _NOT_OURS = frozenset({"vendor", "third_party", "testdata", "fixtures"})
 _DAMAGE = (
     *(errors.NotGitRepository, errors.FileFormatException, errors.ChecksumMismatch, errors.MissingCommitError),
-    *(errors.ApplyDeltaError, UnsupportedExtension, UnsupportedVersion, KeyError, ValueError, zlib.error),
+    *(errors.ApplyDeltaError, UnsupportedVersion, KeyError, ValueError, zlib.error),
 )
 
 
@@ -45,6 +45,8 @@ def read(location: str, cursor: tuple[str, ...]) -> Iterator[Listing]:
             documents = [*_docs(repository, location, commits[0]), *map(partial(_message, location), commits[::-1])]
             horizon = min(_time(each.commit_time) for each in commits) if is_cut else None
             yield Listing(documents, head, whole=True, horizon=horizon)
+    except UnsupportedExtension as error:
+        raise SourceUnavailable(f"{location} uses git's extension {error.extension}, which cannot be read") from error
     except _DAMAGE as error:
         raise SourceUnavailable(f"{location} is missing, or is not a git repository that can be read") from error
 
