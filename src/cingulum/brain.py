@@ -473,19 +473,21 @@ class Brain(Subjects):
     ) -> reports.Imported:
         """Read a file, folder or zip of conversations or notes. Running it again adds only what is new.
 
-        `scope` overrides each conversation's project. `trust` keeps the verified marks of an exported brain.
+        `scope` overrides each conversation's project. `trust` takes an export whole, with its verified marks.
         `extract` then has a language model draw memories from its conversations, as far as the daily cap allows.
         """
         from cingulum.importers.run import Importer
         from cingulum.importers.sources import scan
         from cingulum.mind import kinds
+        from cingulum.mind.skills import earlier
 
         if extract:
             self.extraction.require_model()
         place, order = gate.path(path, "the import"), None if dates is None else gate.choice(dates, DateOrder, "dates")
         skills: list[Path] = []
         sources = scan(place, dates=order, skills=skills)
-        desk, importer = self._current(), Importer(self._desk, self._keeper, scope, trust, kinds.every)
+        desk = self._current()
+        importer = Importer(desk, self._keeper, scope, trust, kinds.every, partial(earlier.keep, self._reach()))
         with desk.index.claiming_backlog():
             report = importer.run(sources, progress or (lambda *_: None))
             report.degraded = health.catch_up(self._desk, progress)
@@ -503,13 +505,25 @@ class Brain(Subjects):
     def export(self, folder: Location) -> reports.Exported:
         """Write every memory as Markdown and the shelf as JSON Lines, into a new folder that an import takes back."""
         from cingulum.files.export import write_export
-        from cingulum.mind.skills import catalogue, transfer
+        from cingulum.mind.skills import catalogue, earlier, transfer
 
         place, skills = gate.path(folder, "the export"), self._reach().part(catalogue.Catalogue)
         skills.keeping.refresh()
-        exported = write_export(place, self._current().store.seen_from(scopes.EVERY), self.core)
+        store = self._current().store.seen_from(scopes.EVERY)
+        exported = write_export(place, store, self.core, earlier.every(skills), served=self._desk.served)
         transfer.export_all(skills, place)
         return exported
+
+    def backup(self, path: Location | None = None) -> reports.BackedUp:
+        """Copy the brain into one file for `cingulum.restore`, by default in its backups folder. Others may write."""
+        from cingulum.backups.taking import back_up
+        from cingulum.mind.skills.catalogue import Catalogue
+
+        place = None if path is None else gate.path(path, "the backup")
+        if self.settings.files.enabled:
+            self.files.sync()
+        self._reach().part(Catalogue).keeping.refresh()
+        return back_up(self.path, self._desk.store, place)
 
     def reindex(self, *, missing_only: bool = False, progress: Progress | None = None) -> list[str]:
         """Build the index again from the record, or only finish it. Gives what could not be done."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -12,16 +13,21 @@ from cingulum.files import listing, markdown, wikilinks
 from cingulum.files.core import IDENTITY, Core, file_of
 from cingulum.records import Session, StoredTurn
 from cingulum.reports import Exported
-from cingulum.store import catalogue, entries, links, memories, mirror, shelf
+from cingulum.store import carried, catalogue, entries, links, memories, mirror, shelf
+from cingulum.store.carried import Carried
 from cingulum.store.rows import to_memory
 from cingulum.store.store import Store
 
-# The field that marks each line of shelf.jsonl as a "project", a "session", a "turn" or a faculty's "entry".
+# It rises when an older version would misread an export. The first line of each of the two files gives it.
+EXPORT_FORMAT = 1
+SHELF, RECORD = "shelf.jsonl", "record.jsonl"
+# The field that says what each of their lines is.
 SHELF_MARK = "cingulum"
+_MARKS = {kind: mark for mark, kind in carried.MARKS.items()}
 
 
-def write_export(folder: Path, store: Store, core: Core) -> Exported:
-    """Write into a new or empty folder."""
+def write_export(folder: Path, store: Store, core: Core, skills: Iterable[Carried], *, served: bool) -> Exported:
+    """Write into a new or empty folder. A `served` brain keeps the server's own folders to itself."""
     talks = ((each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1])
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -29,8 +35,10 @@ def write_export(folder: Path, store: Store, core: Core) -> Exported:
         (folder / "memories").mkdir(parents=True)
         documents = {f"core/{name}.md": text for name, text in core.documents().items()}
         write_core(folder, {file_of(IDENTITY): core.identity(), **documents})
-        written = _write_memories(folder / "memories", store)
-        return Exported(written, _write_shelf(folder / "shelf.jsonl", talks, store))
+        with _lines(folder / RECORD) as record:
+            written = _write_memories(folder / "memories", store, record)
+            _carry(record, chain(carried.rest(store), skills))
+        return Exported(written, _write_shelf(folder / SHELF, talks, store, served))
     except OSError as error:
         raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
 
@@ -44,7 +52,7 @@ def write_core(folder: Path, texts: Mapping[str, str]) -> None:
                 file.write(f"{text}\n")
 
 
-def _write_memories(folder: Path, store: Store) -> int:
+def _write_memories(folder: Path, store: Store, record: TextIO) -> int:
     written = 0
     with _create(folder / "INDEX.md") as index:
         index.write(listing.HEADER)
@@ -59,12 +67,17 @@ def _write_memories(folder: Path, store: Store) -> int:
                     file.write(markdown.render(memory, wikilinks.written(outgoing.get(ordinal, []), stems)))
                 index.write(listing.line(memory, name))
                 written += 1
+            _carry(record, carried.pasts(store, page))
     return written
 
 
-def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]], store: Store) -> int:
+def _carry(record: TextIO, some: Iterable[Carried]) -> None:
+    record.writelines(_line(_MARKS[type(each)], each) for each in some)
+
+
+def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]]], store: Store, served: bool) -> int:
     written = 0
-    with _create(path) as file:
+    with _lines(path) as file:
         for alias, scope in catalogue.known_aliases(store).items():
             file.write(json.dumps({SHELF_MARK: "project", "id": alias, "scope": scope}) + "\n")
         for session, turns in shelf:
@@ -75,12 +88,20 @@ def _write_shelf(path: Path, shelf: Iterable[tuple[Session, Iterable[StoredTurn]
         for row in entries.every(store):
             fields = {**row._asdict(), "at": row.at.isoformat(), "data": json.loads(row.data)}
             del fields["owner"]
+            if served and row.kind == "routine":
+                fields["data"]["folder"] = ""
             file.write(json.dumps({SHELF_MARK: "entry", **fields}, ensure_ascii=False) + "\n")
     return written
 
 
-def _line(mark: str, record: Session | StoredTurn) -> str:
+def _line(mark: str, record: Session | StoredTurn | Carried) -> str:
     return json.dumps({SHELF_MARK: mark, **asdict(record)}, ensure_ascii=False, default=datetime.isoformat) + "\n"
+
+
+def _lines(path: Path) -> TextIO:
+    file = _create(path)
+    file.write(json.dumps({SHELF_MARK: "export", "format": EXPORT_FORMAT}) + "\n")
+    return file
 
 
 def _create(path: Path) -> TextIO:

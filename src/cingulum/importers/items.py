@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from cingulum.records import About, Kind, Link, Memory, Problem, State, Turn
+from cingulum.store.carried import Carried
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,5 +91,21 @@ class Kept:
     line: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Remainder:
+    """From Cingulum's own export: a line of its record.jsonl."""
+
+    carried: Carried
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """From Cingulum's own export: the identity, or a core document."""
+
+    name: str
+    text: str
+
+
 # A Memory is one of Cingulum's own, from an export, with its id and dates.
-Item = Alias | Conversation | Said | Note | Memory | Links | Kept | Problem
+Item = Alias | Conversation | Said | Note | Memory | Links | Kept | Remainder | Document | Problem

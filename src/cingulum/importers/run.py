@@ -7,7 +7,10 @@ from itertools import groupby
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
 from cingulum.files.arrivals import cleaned
-from cingulum.importers.items import Alias, Conversation, Item, Kept, Links, Note, Place, Said
+from cingulum.files.export import RECORD
+from cingulum.importers import exports
+from cingulum.importers.carrying import Carrying, Step
+from cingulum.importers.items import Alias, Conversation, Document, Item, Kept, Links, Note, Place, Remainder, Said
 from cingulum.importers.sources import Source
 from cingulum.intake import gate, ledger, linking, projects, remember, stale
 from cingulum.intake.desk import Desk
@@ -15,7 +18,8 @@ from cingulum.intake.keeper import Keeper
 from cingulum.intake.ledger import APPROVED
 from cingulum.records import MAX_TITLE_CHARACTERS, Link, Memory, Problem, Progress
 from cingulum.reports import Imported
-from cingulum.store import catalogue, due, entries, memories, shelf
+from cingulum.store import carried, catalogue, due, entries, memories, shelf
+from cingulum.store.carried import Carried, SkillVersion
 from cingulum.store.rows import batches, digest
 from cingulum.store.write import Operation, Write
 
@@ -28,7 +32,7 @@ COMPARE_SECONDS = 10.0
 
 
 class Importer:
-    """`scope` overrides every project. `trust` keeps the verified marks of an exported brain."""
+    """`scope` overrides every project. `trust` takes an export for the person's own, with all that they approved."""
 
     def __init__(
         self,
@@ -37,7 +41,9 @@ class Importer:
         scope: str | None,
         trust: bool,
         kinds: Callable[[], Mapping[str, type[ledger.Entry]]],
+        keep_skill: Callable[[SkillVersion], None],
     ) -> None:
+        self._keep_skill = keep_skill
         self._kinds = kinds
         self._desk = desk
         self._keeper = keeper
@@ -58,6 +64,10 @@ class Importer:
         self._added: set[str] = set()
         self._finished: list[str] = []
         self._characters = 0
+        is_empty = not carried.is_any_memory(desk.store)
+        self._carrying = Carrying(keeper, self._scope, self._added, trust=trust, empty=is_empty)
+        self._steps: list[Step] = []
+        self._withheld = False
 
     @property
     def operation(self) -> Operation:
@@ -67,18 +77,22 @@ class Importer:
         total, done = sum(source.size for source in sources), 0
         for source in sources:
             mark = digest(source.name, source.stamp, repr(self._scope))
-            if catalogue.was_imported(self._store, mark):
+            if is_record := source.name.endswith(RECORD):  # It comes last, and speaks of what came before.
+                self._flush()
+                self._restore_links()
+            if catalogue.was_imported(self._store, mark) and not (is_record and self._added):
                 self._report.unchanged_files += 1
             else:
                 problems = self._report.problem_count
                 for item in source.read():
                     self._take(item, source)
-                    if len(self._turns) + len(self._memories) >= BATCH_ITEMS or self._characters >= BATCH_CHARACTERS:
+                    waiting = len(self._turns) + len(self._memories) + len(self._steps)
+                    if waiting >= BATCH_ITEMS or self._characters >= BATCH_CHARACTERS:
                         self._flush()
                         progress("Reading", done + source.bytes_read, total)
                 self._report.files += 1
                 # A file with a problem is read again next time, and the problem reported again.
-                if self._report.problem_count == problems and not self._private:
+                if self._report.problem_count == problems and not (self._private or self._withheld):
                     self._finished.append(mark)
             done += source.size
             progress("Reading", done, total)
@@ -88,6 +102,11 @@ class Importer:
         if self._private:
             self._report.hints.append(
                 f"Sessions left out as private: {len(self._private)}. `cingulum capture` lists them."
+            )
+        if self._withheld:
+            self._report.hints.append(
+                "Left out, for want of `--trust`: the export's identity and core knowledge, and its record of what was "
+                "erased, kept private, calibrated and extracted."
             )
         return self._report
 
@@ -111,6 +130,10 @@ class Importer:
                 self._take_turn(item)
             elif isinstance(item, Kept):
                 self._take_entry(item)
+            elif isinstance(item, Remainder):
+                self._take_carried(item.carried)
+            elif isinstance(item, Document):
+                self._take_document(item)
             elif isinstance(item, Links):
                 self._links[item.source] = item.links
             else:
@@ -144,6 +167,23 @@ class Importer:
         self._report.entries += added
         self._report.operation = self._report.operation or write.operation_id
         self._count(added, scope, 0)
+
+    def _take_carried(self, given: Carried) -> None:
+        if isinstance(given, SkillVersion):
+            if self._trust:
+                self._keep_skill(given)
+        elif step := self._carrying.checked(given):
+            self._steps.append(step)
+            earlier = [each.memory for each in getattr(given, "versions", ()) if each.memory]
+            self._characters += sum(len(each.body) for each in earlier)
+        else:
+            self._withheld = True
+
+    def _take_document(self, document: Document) -> None:
+        if not self._trust:
+            self._withheld = True
+        elif hint := exports.put_in_place(self._desk, document):
+            self._report.hints.append(hint)
 
     def _take_title(self, conversation: Conversation) -> None:
         if conversation.title:
@@ -226,10 +266,13 @@ class Importer:
             for session, title in self._titles.items():
                 title = gate.Gate().clean(title, "a title")[:MAX_TITLE_CHARACTERS]
                 shelf.set_title(write, gate.name(session, "a session's id"), title)
+            for step in self._steps:
+                step(write)
             for mark in self._finished:
                 catalogue.mark_imported(write, mark)
         self._report.operation = self._report.operation or write.operation_id
         self._turns, self._memories, self._titles, self._finished, self._characters = [], [], {}, [], 0
+        self._steps = []
 
     def _restore_links(self) -> None:
         """Last, when their targets have arrived. A memory that the brain had already keeps the links that it has."""
@@ -238,6 +281,7 @@ class Importer:
                 for id in some:
                     if source := memories.with_id(write, id):
                         linking.restore(write, source, self._links[id])
+        self._links = {}
 
     def _write_turns(self, write: Write) -> None:
         before = len(write.changed)

@@ -11,7 +11,7 @@ from pathlib import Path
 import zstandard
 
 from cingulum.errors import InvalidInput
-from cingulum.importers import entries, selection
+from cingulum.importers import entries, exports, selection
 from cingulum.importers.detect import read_items
 from cingulum.importers.entries import Entry
 from cingulum.importers.items import Item
@@ -25,12 +25,14 @@ _READ_FAILURES = (BadFile, OSError, UnicodeError, *_DAMAGE)
 _SKILL_FILE = "skill.md"
 
 OpenZip = Callable[[Path], zipfile.ZipFile]
+Reader = Callable[[Reading], Iterator[Item]]
 
 
 class Source:
     """One file to import. `stamp` changes when its content does, and `bytes_read` follows `read`."""
 
-    def __init__(self, entry: Entry, *, dates: DateOrder | None, named: bool) -> None:
+    def __init__(self, entry: Entry, *, dates: DateOrder | None, named: bool, reader: Reader = read_items) -> None:
+        self._reader = reader
         self.name = str(entry.path).encode(errors="replace").decode()
         self.size = entry.size
         # Rows that were refused as ambiguous must be read again once the order is given.
@@ -44,7 +46,7 @@ class Source:
         self.bytes_read = 0
         clock = Clock(self._dates, survey=self._survey_dates)
         try:
-            yield from read_items(Reading(self._entry, self.name, clock, self._named, self._advance))
+            yield from self._reader(Reading(self._entry, self.name, clock, self._named, self._advance))
         except Unrecognised as error:
             if self._named or not selection.is_side_file(self._entry.path):
                 yield Problem(self.name, None, str(error))
@@ -89,17 +91,15 @@ def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | Non
             found, named = [entries.on_disk(path)], True
     except _READ_FAILURES as error:
         raise InvalidInput(f"{path}: {_cause(error)}") from error
+    exports.refuse_newer(found, _READ_FAILURES)
     if not (found or skills):
         hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""
         raise InvalidInput(f"{path} holds nothing to import: no JSON, JSON Lines, CSV, Markdown or text file{hint}")
-    return [Source(entry, dates=dates, named=named) for entry in _without_core(found)]
-
-
-def _without_core(found: list[Entry]) -> list[Entry]:
-    """An export's identity and core knowledge are no notes, and only a person puts them in place."""
-    roots = {each.path.parent for each in found if each.path.name == "shelf.jsonl"}
-    core = {root / name for root in roots for name in ("identity.md", "core")}
-    return [each for each in found if core.isdisjoint((each.path, each.path.parent))]
+    core = exports.core_files(found)
+    return [
+        Source(entry, dates=dates, named=named, reader=exports.document if entry.path in core else read_items)
+        for entry in exports.in_order(found)
+    ]
 
 
 def _is_skill(path: Path) -> bool:

@@ -11,7 +11,7 @@ from typing import IO
 
 from cingulum.errors import InvalidInput, StorageError
 from cingulum.importers.formats import parcel
-from cingulum.importers.items import Conversation, Item, Note, Place, Said
+from cingulum.importers.items import Conversation, Document, Item, Note, Place, Said
 from cingulum.importers.run import MAX_LISTED_PROBLEMS
 from cingulum.importers.sources import Source
 from cingulum.intake import projects
@@ -59,6 +59,8 @@ class Packer:
             for item in source.read():
                 if isinstance(item, Problem):
                     problems.append(item)
+                elif isinstance(item, Document):
+                    lines.write(parcel.line(item))
                 elif not isinstance(item, Conversation | Note | Said) or (isinstance(item, Said) and item.id):
                     # A brain's own export names its scopes, and the server must check its ids and marks itself.
                     with source.open() as file:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from cingulum.importers.items import Conversation, Item, Note, Said
+from cingulum.importers.items import Conversation, Document, Item, Note, Said
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.reading import Format, Record
 from cingulum.importers.values import as_dict
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 _MARK = "cingulum_parcel"
-_KINDS = {"conversation": Conversation, "said": Said, "note": Note}
+_KINDS = {"conversation": Conversation, "said": Said, "note": Note, "document": Document}
 
 
-def line(item: Conversation | Said | Note) -> bytes:
+def line(item: Conversation | Said | Note | Document) -> bytes:
     kind = type(item).__name__.lower()
     # As a string, the item is not opened by the reader of large records.
-    fields = json.dumps(_adapter(kind).dump_python(item, warnings=False), default=lambda at: at.isoformat())
+    fields = json.dumps(adapter(_KINDS[kind]).dump_python(item, warnings=False), default=lambda at: at.isoformat())
     return json.dumps({_MARK: kind, "item": fields}).encode() + b"\n"
 
 
@@ -32,7 +32,7 @@ class Parcel(Format):
     def read(self, record: Record) -> Iterator[Item]:
         fields = as_dict(record.value)
         try:
-            item = _adapter(fields[_MARK]).validate_python(json.loads(fields["item"]))
+            item = adapter(_KINDS[fields[_MARK]]).validate_python(json.loads(fields["item"]))
         except (KeyError, TypeError, ValueError, RecursionError):
             raise BadRecord("the record is not a conversation, a turn or a note") from None
         if isinstance(item, Said) and not item.turn.key:
@@ -41,7 +41,7 @@ class Parcel(Format):
 
 
 @cache
-def _adapter(kind: str) -> "TypeAdapter[Any]":
+def adapter(kind: Any) -> "TypeAdapter[Any]":
     from pydantic import TypeAdapter
 
-    return TypeAdapter(_KINDS[kind])
+    return TypeAdapter(kind)

@@ -1,4 +1,4 @@
-"""The shelf.jsonl of Cingulum's own export."""
+"""The shelf.jsonl and record.jsonl of Cingulum's own export."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -6,12 +6,14 @@ from datetime import datetime
 from typing import Any, get_args
 
 from cingulum.files.export import SHELF_MARK
-from cingulum.importers.items import Alias, Conversation, Item, Kept, Place, Said
+from cingulum.importers.formats.parcel import adapter
+from cingulum.importers.items import Alias, Conversation, Item, Kept, Place, Remainder, Said
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.reading import Format, Reading, Record
 from cingulum.importers.times import aware
 from cingulum.importers.values import as_dict, as_list, first_text, require_dict
 from cingulum.records import State, ToolCall, ToolResult, Turn
+from cingulum.store.carried import MARKS
 
 
 class Shelf(Format):
@@ -21,10 +23,15 @@ class Shelf(Format):
 
     @staticmethod
     def recognises(value: Any) -> bool:
-        return as_dict(value).get(SHELF_MARK) in ("session", "turn", "project", "entry")
+        return as_dict(value).get(SHELF_MARK) in ("export", "session", "turn", "project", "entry", *MARKS)
 
     def read(self, record: Record) -> Iterator[Item]:
         fields = require_dict(record.value)
+        if fields.get(SHELF_MARK) == "export":
+            return
+        if self.recognises(fields) and fields[SHELF_MARK] in MARKS:
+            yield _remainder(fields, record.line)
+            return
         name, place = first_text(fields, "id"), Place(scope=first_text(fields, "scope"))
         if not self.recognises(fields) or not name:
             raise BadRecord("the record is not a session or a turn with an id")
@@ -46,6 +53,16 @@ class Shelf(Format):
             raise BadRecord("the turn lacks its session, its speaker or its state")
         conversation = self._conversation if self._conversation.id == session else Conversation(session, "cingulum")
         yield Said(replace(conversation, place=place), _turn(fields), record.line, name, fields["state"])
+
+
+def _remainder(fields: Mapping[str, Any], line: int) -> Remainder:
+    from pydantic import ValidationError
+
+    try:
+        return Remainder(adapter(MARKS[fields[SHELF_MARK]]).validate_python(fields), line)
+    except ValidationError as error:
+        # Only the outermost name is ours; a deeper one may be the file's, and hold a secret.
+        raise BadRecord(f"the {fields[SHELF_MARK]}'s {error.errors()[0]['loc'][0]} is missing or wrong") from None
 
 
 def _time(fields: Mapping[str, Any]) -> datetime:
