@@ -7,6 +7,7 @@ import sys
 import click
 
 from cingulum.cli import (
+    backup,
     capture,
     connect,
     core,
@@ -41,6 +42,7 @@ INTERRUPTED = 130
 
 @click.group(
     commands=[
+        *backup.COMMANDS,
         *capture.COMMANDS,
         *connect.COMMANDS,
         *core.COMMANDS,
@@ -85,10 +87,19 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if os.name == "posix":  # Under a locale such as C, Python hands over bytes that it could not decode.
+        sys.argv[1:] = map(_as_typed, sys.argv[1:])
     status = _run()
     sys.stderr.flush()
     # The brain is closed by now. Taking the modules and the model apart would only keep the user waiting.
     os._exit(status)
+
+
+def _as_typed(argument: str) -> str:
+    """A path that exists is left as the file system knows it."""
+    if argument.isascii() or sys.getfilesystemencoding() != "ascii" or os.path.lexists(argument):
+        return argument
+    return os.fsencode(argument).decode("utf-8", "surrogateescape")
 
 
 def _run() -> int:
