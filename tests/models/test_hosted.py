@@ -84,6 +84,15 @@ def test_the_makers_key_goes_to_no_other_address(service, monkeypatch, provider)
     assert service.requests[0]["key"] is None
 
 
+def test_text_for_a_local_server_goes_through_no_proxy(service, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    # A proxy is asked for the whole address, and a server for the path.
+    monkeypatch.setenv("http_proxy", service.url.removesuffix("/v1"))
+    client(service).embed(["hello"])
+    assert service.requests[0]["path"] == "/v1/embeddings"
+
+
 def test_batches_keep_their_order_and_odd_texts_pass(service):
     texts, service.longest = [*FACTS, "", "half \ud800 a pair", "word " * 2000], 700
     batched = client(service, batch=4).embed(texts)

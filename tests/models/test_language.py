@@ -260,6 +260,16 @@ def test_what_a_model_refuses_is_left_out_from_then_on(chain, scripted, api, dep
     assert model.takes_tools == (parameter != "tools")
 
 
+def test_a_model_that_cannot_think_with_tools_keeps_its_tools(chain, scripted):
+    refusal = Status(400, "Function tools with reasoning_effort are not supported. Set reasoning_effort to 'none'.")
+    scripted.otherwise = lambda sent: refusal if sent.tools and sent.body.get("reasoning_effort") != "none" else "Hi"
+    model, pieces = chain(scripted.model), []
+    for prompt in (WITH_TOOLS, WITH_TOOLS, HELLO):
+        model.answer(replace(prompt, depth="much"), "chat", pieces.append)
+    assert [each.body["reasoning_effort"] for each in scripted.requests] == ["medium", "none", "none", "medium"]
+    assert model.takes_tools and sum(piece.kind == "notice" for piece in pieces) == 1
+
+
 def test_a_model_with_a_short_output_is_given_less_room_to_think(chain, scripted):
     scripted.say(Status(400, "max_tokens is too large: 24050. This model supports at most 16384"), "Hi")
     chain(scripted.model).answer(replace(HELLO, depth="most"), "chat")

@@ -140,7 +140,8 @@ class HostedEmbedder:
     def _client(self) -> "httpx2.Client":
         import httpx2
 
-        return httpx2.Client(follow_redirects=False)
+        # The library sends even a request for loopback to the environment's proxy, and the text with it.
+        return httpx2.Client(follow_redirects=False, trust_env=not self._spec.is_local)
 
     def _post(self, texts: list[str], query: bool, key: str) -> bytes:
         import httpx2

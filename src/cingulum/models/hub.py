@@ -23,6 +23,8 @@ HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 PROBE_SECONDS = 4.0
 POOLING_FILE = "1_Pooling/config.json"
 CONFIG_FILE = "config.json"
+# The hub answers 401 for a model that does not exist.
+_ABSENT = (401, 403, 404)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,8 +100,8 @@ def _convert_folder(folder: Path) -> ModelFiles:
 
 def _download(model: str) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
     from huggingface_hub.utils import logging as hub_logging
 
     def get(name: str) -> Path:
@@ -108,9 +110,14 @@ def _download(model: str) -> None:
     def get_if_there(name: str) -> Path | None:
         try:
             return get(name)
-        except (EntryNotFoundError, HfHubHTTPError):
+        except (EntryNotFoundError, HfHubHTTPError) as error:
+            # The client says "not found" of a lost connection too, and a model without its pooling stays wrong.
+            cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
+            if online and not (isinstance(cause, HfHubHTTPError) and cause.response.status_code in _ABSENT):
+                raise
             return None
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # The variable is read once, and the program may have imported it first.
     hub_logging.set_verbosity(logging.ERROR)
     if online := _hub_answers(model):
         print(f"Fetching the model {model} from the Hugging Face hub. This happens once.", file=sys.stderr)
@@ -118,9 +125,12 @@ def _download(model: str) -> None:
     if tokenizer is None:
         cause = "the model hub does not have it" if online else "the model hub cannot be reached"
         raise ModelUnavailable(f"the model {model} is not on this machine, and {cause}")
-    graph = next(filter(None, map(get_if_there, GRAPH_NAMES)), None)
-    config = get_if_there(CONFIG_FILE) if graph else get(CONFIG_FILE)
-    _install(_cached(model), graph or get("model.safetensors"), tokenizer, config, get_if_there(POOLING_FILE))
+    # The weights come last, so that a cache which has them has the rest.
+    config, pooling = get_if_there(CONFIG_FILE), get_if_there(POOLING_FILE)
+    if graph := next(filter(None, map(get_if_there, GRAPH_NAMES)), None):
+        _install(_cached(model), graph, tokenizer, config, pooling)
+    else:
+        _install(_cached(model), get("model.safetensors"), tokenizer, config or get(CONFIG_FILE), pooling)
 
 
 def _hub_answers(model: str) -> bool:

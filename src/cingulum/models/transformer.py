@@ -39,6 +39,7 @@ class Transformer:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        onnxruntime.disable_telemetry_events()  # For builds, and earlier imports, that the variable does not reach.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3

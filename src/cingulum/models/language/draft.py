@@ -12,7 +12,7 @@ from cingulum.records import Piece, ToolCall, Usage
 
 Stop = Literal["done", "calls", "length", "refusal"]
 # What a model may refuse, and a request can do without.
-Feature = Literal["thinking", "effort", "tools", "schema", "counts", "max_tokens", "room"]
+Feature = Literal["thinking", "thinking_with_tools", "effort", "tools", "schema", "counts", "max_tokens", "room"]
 
 # Both APIs count thinking against the limit on output.
 _ROOM_TO_THINK: dict[Depth, int] = {"none": 0, "some": 4000, "much": 10_000, "most": 24_000}

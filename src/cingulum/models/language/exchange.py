@@ -11,7 +11,6 @@ from functools import cache
 from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from cingulum.errors import ModelUnavailable
 from cingulum.models.language.draft import Draft, Feature, encodable
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10.0
 _PROBE_SECONDS = 3.0
 _LONGEST_REASON = 300
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # The SDKs add headers from the environment, such as an organisation or a gateway's token, that are the maker's alone.
 _NEUTRAL_HEADERS = ("host", "accept", "content-", "connection", "user-agent", "anthropic-version")
 _TOO_LONG = re.compile(r"context[ _](size|length|window|limit)|(prompt|input) is too long", re.IGNORECASE)
@@ -180,7 +178,7 @@ def _client(spec: Spec, seconds: float | None, **options: Any) -> "httpx2.Client
         verify=_certificates(),
         # A redirect would carry the key along, and a proxy cannot reach this machine's loopback.
         follow_redirects=False,
-        trust_env=urlsplit(spec.url).hostname not in _LOOPBACK,
+        trust_env=not spec.is_local,
         **options,
     )
 

@@ -37,6 +37,8 @@ _REFUSES = re.compile(
 )
 _NAMED: dict[Feature, str] = {
     "room": r"max_(completion_)?tokens.*(too large|at most|maximum|less than)",
+    # OpenAI's newer models think by default, so to leave the depth out is not enough.
+    "thinking_with_tools": r"tools with reasoning",
     "effort": r"(?<!reasoning[_. ])effort",
     "thinking": r"reasoning|think",
     "counts": r"stream_options|include_usage",
@@ -47,6 +49,7 @@ _NAMED: dict[Feature, str] = {
 }
 _DOES_WITHOUT: dict[Feature, str] = {
     "thinking": "does not take a depth of thought, so it thinks as it sees fit",
+    "thinking_with_tools": "cannot think while it has tools, so it answers without thinking",
     "tools": "does not take tools, so it answers without them",
 }
 
@@ -186,5 +189,6 @@ def _refused_feature(failure: Failure, prompt: Prompt, without: frozenset[Featur
     if failure.status not in (400, 404, 422, 500, 501) or not _REFUSES.search(reason):
         return None
     unused = {"tools": not prompt.tools, "schema": not prompt.schema, "room": prompt.depth in ("none", "some")}
+    unused["thinking_with_tools"] = not prompt.tools or prompt.depth == "none"
     named = [feature for feature, pattern in _NAMED.items() if re.search(pattern, reason, re.IGNORECASE)]
     return next((feature for feature in named if feature not in without and not unused.get(feature)), None)

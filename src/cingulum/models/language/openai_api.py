@@ -30,7 +30,9 @@ def request(spec: Spec, prompt: Prompt, without: frozenset[Feature]) -> dict[str
     if "counts" not in without:
         body["stream_options"] = {"include_usage": True}
     if "thinking" not in without:
-        body["reasoning_effort"] = _EFFORTS[prompt.depth]
+        body["reasoning_effort"] = _EFFORTS[
+            "none" if prompt.tools and "thinking_with_tools" in without else prompt.depth
+        ]
     if prompt.tools:
         functions = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in prompt.tools]
         body["tools"] = [{"type": "function", "function": function} for function in functions]

@@ -13,6 +13,7 @@ _ADDRESSES = {
     "ollama": "http://127.0.0.1:11434/v1",
     "openai": "https://api.openai.com/v1",
 }
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _MAKERS = ("anthropic", "openai")
 # A model's own name may hold ":" and "@".
 _FORM = re.compile(r"(?P<provider>[^:\s]+)(?::(?P<model>\S*?)(?:@(?P<url>\w+://\S*))?)?(?:\s+key=(?P<key>\S*))?")
@@ -44,6 +45,10 @@ class Spec:
     def is_makers(self) -> bool:
         """Whether it is served by OpenAI or Anthropic itself."""
         return self.provider in _MAKERS and self.url == _ADDRESSES[self.provider]
+
+    @property
+    def is_local(self) -> bool:
+        return urlsplit(self.url).hostname in _LOOPBACK
 
     def secret(self) -> str:
         """The key to send, read at each call. The maker's usual variable goes to the maker's own address alone."""
