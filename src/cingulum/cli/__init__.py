@@ -117,4 +117,9 @@ def _run() -> int:
     except (Error, OSError) as error:
         complain(str(error))
         return 1
+    except Exception:
+        if not (blamed := doctor.blame(sys.argv[1:])):
+            raise
+        complain(blamed)
+        return 1
     return status or 0

@@ -2,33 +2,36 @@
 
 import json
 import os
-import sqlite3
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from cingulum import opening, settings
 from cingulum.brain import Brain
 from cingulum.errors import Error, Forbidden, InvalidInput, ModelUnavailable, NewerFormat, Unauthorized
-from cingulum.hooks import probe
+from cingulum.hooks import probe, upkeep
 from cingulum.hooks.clients import PROBE
 from cingulum.hooks.command import PATIENCE_SECONDS
 from cingulum.hooks.connect import connections, programs
 from cingulum.hooks.quarters import LOG, Quarters
+from cingulum.intake.health import EMBEDDER_OFF
 from cingulum.models import hub
 from cingulum.models.choice import embedder_of
 from cingulum.models.hosted import is_hosted
 from cingulum.remote.address import Address
+from cingulum.repair import mending
+from cingulum.repair.findings import Damage
+from cingulum.repair.survey import survey
 from cingulum.store import postgres
 
 SERVER_SECONDS = 10.0
-_RESTORE = (
-    "Check the folder's permissions and the free space. If brain.db is damaged, put back a backup, or move it and "
-    "its -wal and -shm files aside: the memories then come back from their Markdown files, but the shelf does not."
-)
+# Of one part's damaged files, so many are named.
+MOST_NAMED = 20
+_REACH = "Check the folder's permissions and the free space, or that the database's server runs."
 _REINSTALL = "Install Cingulum again, then run `cingulum connect` for each client."
 
 
@@ -38,9 +41,49 @@ class Check:
     ok: bool
     detail: str
     mend: str = ""
+    file: str = ""
 
 
-def examine(folder: str, project: Path) -> list[Check]:
+def damage(location: str) -> list[Damage]:
+    """Found by reading alone. Of a brain on a server, only the hooks' own files are here."""
+    found = [] if "://" in location and not postgres.is_address(location) else survey(location)
+    quarters = _quarters(location)
+    return [*found, *(upkeep.examine(quarters) if quarters else ())]
+
+
+def mend(location: str) -> mending.Repaired:
+    if not any(each.mend for each in damage(location)):
+        return mending.Repaired()
+    quarters = _quarters(location)
+    with upkeep.dismissed(quarters) if quarters else nullcontext():
+        if quarters and quarters.server:
+            return mending.repair(quarters.home, damage(location), rebuild=False)
+        return mending.repair(location, damage(location))
+
+
+def examine(location: str, project: Path) -> list[Check]:
+    """A damaged brain is not opened, since that would take in its files and write to it."""
+    if not (found := damage(location)):
+        return _trials(location, project)
+    checks, counts = [], Counter[str]()
+    for each in found:
+        counts[each.part] += 1
+        if counts[each.part] <= MOST_NAMED:
+            checks.append(Check(each.part, False, f"{each.path} {each.problem}.", each.remedy, str(each.path)))
+    checks += [
+        Check(part, False, f"{n - MOST_NAMED:,} more are damaged.") for part, n in counts.items() if n > MOST_NAMED
+    ]
+    return [*checks, *_clients(project)]
+
+
+def _quarters(location: str) -> Quarters | None:
+    try:
+        return Quarters(location)
+    except InvalidInput:
+        return None
+
+
+def _trials(folder: str, project: Path) -> list[Check]:
     if postgres.is_address(folder):  # Hooks need a folder, whose config.toml can name the record.
         chosen = settings.load(postgres.side_folder(folder))
         return [_model(chosen.embedder), *_brain(folder, chosen)]
@@ -66,8 +109,8 @@ def _brain(folder: Path | str, chosen: settings.Settings) -> Iterator[Check]:
             yield from _parts(brain, chosen)
     except InvalidInput as error:
         yield Check("settings", False, str(error), f"Correct --brain, CINGULUM_HOME or {settings.CONFIG_FILE}.")
-    except (Error, OSError, sqlite3.Error) as error:
-        yield Check("record", False, str(error), "Upgrade Cingulum." if isinstance(error, NewerFormat) else _RESTORE)
+    except (Error, OSError) as error:
+        yield Check("record", False, str(error), "Upgrade Cingulum." if isinstance(error, NewerFormat) else _REACH)
 
 
 def _server(quarters: Quarters, address: Address) -> Iterator[Check]:
@@ -92,8 +135,10 @@ def _server(quarters: Quarters, address: Address) -> Iterator[Check]:
         yield Check("server", False, f"{error}.", mend)
         return
     held = f"It holds {status.memories:,} memories and {status.turns:,} turns."
-    mend = "Run `cingulum doctor` on the server." if status.degraded else ""
-    yield Check("record", not status.degraded, " ".join([held, *status.degraded]), mend)
+    # An embedder that is switched off is its keeper's choice, and no fault.
+    faults = [line for line in status.degraded if line != EMBEDDER_OFF]
+    mend = "Run `cingulum doctor` on the server." if faults else ""
+    yield Check("record", not faults, " ".join([held, *status.degraded]), mend)
 
 
 def _model(chosen: settings.EmbedderSettings) -> Check:
@@ -114,16 +159,9 @@ def _model(chosen: settings.EmbedderSettings) -> Check:
 
 
 def _parts(brain: Brain, chosen: settings.Settings) -> Iterator[Check]:
-    verdict = "ok"
-    if not brain.settings.record.url:
-        with closing(sqlite3.connect(brain.path / "brain.db")) as record:
-            (verdict,) = record.execute("pragma quick_check(1)").fetchone()
-    if verdict != "ok":
-        yield Check("record", False, f"brain.db is damaged: {' '.join(verdict.split())}", _RESTORE)
-        return
     status, files = brain.status(), brain.files.problems()
     if refused := [line for line in status.degraded if "trial write" in line]:
-        yield Check("record", False, refused[0], f"End any program that keeps brain.db locked. {_RESTORE}")
+        yield Check("record", False, refused[0], f"End any program that keeps brain.db locked. {_REACH}")
     else:
         yield Check("record", True, f"{brain.path} holds {status.memories:,} memories and {status.turns:,} turns.")
     if behind := [line for line in status.degraded if line.startswith("The index")]:

@@ -48,6 +48,7 @@ POLL_SECONDS = 0.02
 MAX_DERIVED = 4
 # How often a hosted embedder's backlog is tried again. Its breaker decides whether a request is really sent.
 RETRY_SECONDS = 2.0
+_REMEDY = "`cingulum doctor` looks into it, and `cingulum reindex` rebuilds it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,7 +207,7 @@ class Index:
                 self._discard(error)
                 return action()
         except (OSError, DamagedIndex, Busy) as error:
-            raise StorageError(f"the index in {self._root} failed ({error}); `cingulum reindex` rebuilds it") from error
+            raise StorageError(f"the index in {self._root} failed ({error}); {_REMEDY}") from error
 
     def _discard(self, error: Exception) -> None:
         broken, self._generation = self._generation, None
@@ -222,7 +223,7 @@ class Index:
         if generation is None or not generation.serves(head):
             self._generation = None
             generation = self._generation = Generation(self._root, head, self._store, self._embedder)
-            if generation.columns.position > feed.head(self._store).feed:
+            if max(generation.columns.position, generation.words.position) > feed.head(self._store).feed:
                 raise DamagedIndex("it is ahead of the record")
             if generation.leftovers():
                 self.catch_up_in_background()

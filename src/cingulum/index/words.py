@@ -10,6 +10,7 @@ import tantivy
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
+from cingulum.index import checksums
 from cingulum.index.arrays import Counters, DamagedIndex, locked
 from cingulum.index.rows import Life, Role, entity_codes, life_of, role_of, scope_code, speaker_code
 from cingulum.index.sight import Sight
@@ -98,6 +99,8 @@ class Words:
 
     def _open(self) -> tantivy.Index:
         if self._index is None:
+            if damaged := checksums.quick_look(self.folder):
+                raise DamagedIndex(f"{damaged.name} does not match its checksum")
             self._index = tantivy.Index(SCHEMA, str(self.folder))
             self._index.config_reader("manual")
         return self._index

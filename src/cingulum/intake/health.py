@@ -11,10 +11,12 @@ from cingulum.reports import Part, Status
 from cingulum.store import catalogue, due
 from cingulum.store.schema import FORMAT
 
+EMBEDDER_OFF = "The embedder is off, so recall uses words alone."
+
 
 def status(desk: Desk, file_problems: Sequence[str], parts: Sequence[Part]) -> Status:
     totals, view = catalogue.totals(desk.store), desk.index.read(0, embed=False)
-    degraded = [] if desk.embedder else ["The embedder is off, so recall uses words alone."]
+    degraded = [] if desk.embedder else [EMBEDDER_OFF]
     if view.unindexed or view.unembedded:
         degraded.append("The index is behind the record; `cingulum reindex --missing` finishes it.")
     degraded += desk.index.problems()
