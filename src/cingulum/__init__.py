@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from cingulum.brain import Brain
     from cingulum.chat.chat import Chat
     from cingulum.chat.reply import Reply
-    from cingulum.opening import open
+    from cingulum.opening import open, restore
     from cingulum.records import (
         Embedder,
         Evidence,
@@ -72,8 +72,9 @@ __all__ = [
     "UnusableOutput",
     "Window",
     "open",
+    "restore",
 ]
-_HOMES = {"Brain": "brain", "open": "opening", "Chat": "chat.chat", "Reply": "chat.reply"}
+_HOMES = {"Brain": "brain", "open": "opening", "restore": "opening", "Chat": "chat.chat", "Reply": "chat.reply"}
 
 
 def __getattr__(name: str) -> "Any":

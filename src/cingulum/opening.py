@@ -13,6 +13,7 @@ from cingulum.intake import gate, projects, remember
 from cingulum.models.choice import embedder_of
 from cingulum.records import Embedder
 from cingulum.remote.address import Address, is_address
+from cingulum.reports import Restored
 from cingulum.store import database, postgres
 from cingulum.store.store import LOCAL_OWNER, Store
 from cingulum.tenants import homes, leftovers
@@ -52,6 +53,11 @@ def open(
         raise InvalidInput("a token is for a server, and this brain's location is no https:// address")
     owner = LOCAL_OWNER if owner is None else homes.checked_name(owner)
     folder, chosen = _configured(path)
+    if (folder / database.RESTORING).exists():
+        from cingulum.backups import restoring
+
+        restoring.finish(folder, chosen.record.url)
+        folder, chosen = _configured(path)
     if owner != LOCAL_OWNER and not chosen.record.url:
         raise InvalidInput("an owner can be named only on a server, or where the record is in PostgreSQL")
     chosen = _with_model(chosen, model)
@@ -73,6 +79,49 @@ def open(
     elif project is not None:
         store = store.seen_from(projects.scope_of_folder(store, gate.path(project, "the project"), clock()))
     return Brain(folder, store, chosen, embedder, gate.name(actor, "the actor"), clock, opener=open)
+
+
+def restore(file: Location, path: Location | None = None) -> Restored:
+    """Bring a backup back into the brain at `path`, which may be absent, damaged or in use.
+
+    What it replaces is kept in the brain's backups folder, and what has been erased since stays erased.
+    """
+    from cingulum.backups import restoring
+    from cingulum.store import archive
+
+    _refuse_a_server(path)
+    archive.read(place := gate.path(file, "the backup"))
+    try:
+        folder, chosen = _configured(path)
+        url = chosen.record.url
+    except InvalidInput:
+        # Settings that are damaged are replaced too, unless only they could say where the record is.
+        folder = _brain_folder(path)
+        url, config = os.environ.get("CINGULUM_DATABASE", ""), folder / settings.CONFIG_FILE
+        if not url and b"postgres" in config.read_bytes().replace(b"\0", b"").lower():
+            raise
+    return restoring.restore(place, folder, url, _erase_from_copy)
+
+
+def is_vacant(path: Location | None) -> bool:
+    """Whether a folder is absent or empty. A database is never taken to be."""
+    _refuse_a_server(path)
+    named = settings.default_location() if path is None else path
+    if "://" in str(named) or os.environ.get("CINGULUM_DATABASE"):
+        return False
+    folder = gate.path(named, "the brain")
+    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+
+
+def _refuse_a_server(path: Location | None) -> None:
+    if is_address(settings.default_location() if path is None else path):
+        raise InvalidInput("a server is backed up and restored on its own machine; give its folder there")
+
+
+def _erase_from_copy(folder: Path, store: Store, ids: Sequence[str]) -> None:
+    chosen = settings.Settings(files=settings.FilesSettings(enabled=False))
+    with Brain(folder, store, chosen, None, "restore", lambda: datetime.now(UTC), served=True) as brain:
+        brain.erase(*ids)
 
 
 def _with_model(chosen: settings.Settings, model: str | Sequence[str] | None) -> settings.Settings:

@@ -79,6 +79,28 @@ class Extracted:
 
 
 @dataclass(frozen=True, slots=True)
+class BackedUp:
+    """The file that `backup` wrote. `problems` names what it passed over."""
+
+    path: str
+    bytes: int
+    owners: Sequence[str]
+    problems: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Restored:
+    """`at` is the backup's date, `kept` the copies of what was replaced, and `erased` how many items stayed erased."""
+
+    path: str
+    at: datetime
+    owners: Sequence[str]
+    kept: Sequence[str]
+    erased: int
+    problems: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Exported:
     memories: int
     turns: int

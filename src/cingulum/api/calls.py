@@ -127,6 +127,7 @@ _FOLDER = "it works on the files of the brain's folder, which only the server's 
 LOCAL_ONLY = {
     "scope": "a caller names its own scope",
     "scope_of": "it reads a folder of the caller's machine",
+    "backup": "a server is backed up on its own machine; `export` gives you what it holds of yours",
     "skills.run": "a server runs no commands; load the skill and follow its steps",
     "extraction.request_imported": "it reads files; import with `extract` instead",
     **dict.fromkeys(

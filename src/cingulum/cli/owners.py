@@ -103,6 +103,7 @@ def take_in(owner: str, folder: str, brain: str | None, as_json: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def erase(owner: str, yes: bool, brain: str | None, as_json: bool) -> None:
     """Remove an owner and their tokens from every file. This cannot be undone."""
+    from cingulum.store import archive
     from cingulum.tenants import custody
 
     if not yes and origin() != "person":
@@ -112,6 +113,7 @@ def erase(owner: str, yes: bool, brain: str | None, as_json: bool) -> None:
     with _tenants(brain) as tenants:
         revoked = custody.erase(tenants, owner)
     show({"owner": owner, "tokens": revoked}, f"Erased {owner}, with {plural(revoked, 'token')}.", as_json)
+    note(*(f"Out of reach: {path}" for path in archive.kept_in(tenants.folder)))
 
 
 def _report(done: "Carried", said: str, as_json: bool) -> None:

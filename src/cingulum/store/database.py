@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +21,8 @@ T = TypeVar("T")
 BUSY_SECONDS = 60
 PROBE_SECONDS = 2
 RETRY_SECONDS = 0.02
+# While this is in a brain's folder, its record takes no writes but a restore's.
+RESTORING = ".restoring"
 
 # The record is synced on every commit and overwrites what it deletes. Churn may lose its last moments.
 RECORD_PRAGMAS = ("synchronous = full", "secure_delete = on", "cache_size = -16000", "journal_size_limit = 16000000")
@@ -45,6 +47,10 @@ class Database:
     ) -> None:
         self._postgres: Postgres | None = None
         self.is_sqlite = isinstance(location, Path)
+        # The brain's folder on this machine, where that is known.
+        self.folder = location.parent if isinstance(location, Path) else None
+        self.yields_to_restore = True
+        self._is_record_file, self._inode = self.is_sqlite and pragmas == RECORD_PRAGMAS, 0
         if isinstance(location, Path):
             self._engine = sqlite.engine(location, pragmas, connections, BUSY_SECONDS)
             self.name = str(location)
@@ -83,6 +89,7 @@ class Database:
     def _connected(self, connect: Callable[[], AbstractContextManager[T]]) -> Iterator[T]:
         try:
             with connect() as connection:
+                self._refuse_if_replaced()
                 yield connection
         except DBAPIError as error:
             if (code := getattr(error.orig, "sqlstate", "")) == _TOO_LARGE:
@@ -93,6 +100,15 @@ class Database:
                 raise  # Our own mistakes, which a tidy message would hide.
             raise StorageError(f"{self.name}: {str(error.orig).splitlines()[0]}") from error
 
+    def _refuse_if_replaced(self) -> None:
+        """Our connections would go on reading and writing the file that was moved away."""
+        if self._is_record_file:
+            with suppress(OSError):
+                inode = Path(self.name).stat().st_ino
+                self._inode = self._inode or inode
+                if inode != self._inode:
+                    raise StorageError(f"{self.name} was replaced while it was open; open the brain again")
+
     @contextmanager
     def writing(self, owner: str | None = None) -> Iterator[Connection]:
         with self.reading(owner) as connection:
@@ -100,6 +116,12 @@ class Database:
                 # A read that turns into a write fails at once, whatever the time-out.
                 connection.exec_driver_sql("begin immediate")
             yield connection
+            # Last, with the lock held: a restore then either waits for this write, or this write sees its sign.
+            if owner and self.yields_to_restore and self.folder and (self.folder / RESTORING).exists():
+                raise StorageError(
+                    "the brain is being restored, so nothing was written; try again, or if the restore was cut "
+                    "short, finish it with `cingulum status`"
+                )
             connection.commit()
 
     def try_writing(self, statement: Any, owner: str) -> None:
@@ -138,4 +160,6 @@ def of(folder: Path, settings: Settings) -> Database:
     """The record of the brain, or of the server, in this folder."""
     if settings.record.connections < 1:
         raise InvalidInput("record.connections must be at least 1")
-    return Database(settings.record.url or folder / "brain.db", connections=settings.record.connections)
+    database = Database(settings.record.url or folder / "brain.db", connections=settings.record.connections)
+    database.folder = folder
+    return database

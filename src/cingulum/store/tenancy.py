@@ -16,9 +16,13 @@ from cingulum.store.rows import new_id
 from cingulum.store.schema import answers, entries, jobs, memories, metadata, owners, tombstones, turns
 from cingulum.store.store import LOCAL_OWNER, Store
 
+First = Callable[[Connection], object] | None
+
 BATCH = 500
 # No owner can have this name. Its tombstones are the digests of owners who were erased.
 ERASED = ".erased"
+# In the folder of an owner whose name was erased before: when that was.
+SINCE = "since"
 
 
 def tables() -> list[Table]:
@@ -41,14 +45,14 @@ def holdings(store: Store) -> tuple[int, int, int]:
     return kept, said, noted
 
 
-def copy(source: Store, target: Store, *, anew: bool = False) -> int:
+def copy(source: Store, target: Store, *, anew: bool = False, first: First = None) -> int:
     """Make the target's rows those of the source at one moment, or change nothing. Gives how many there are.
 
     A copy that is `anew` has an epoch of its own, so that no index mistakes it for the original, and none of the
-    server's leases and kept answers.
+    server's leases and kept answers. `first` runs in the target's transaction, before anything is changed.
     """
     with _still(source) as reader:
-        return _copy(reader, source, target, anew)
+        return _copy(reader, source, target, anew, first)
 
 
 def move(source: Store, target: Store, switch: Callable[[], object]) -> int:
@@ -69,10 +73,10 @@ def delete(store: Store) -> None:
         _delete(connection, store)
 
 
-def note_erasure(database: Database, digest: str) -> None:
+def note_erasure(database: Database, digest: str, at: datetime | None = None) -> None:
     with database.writing(ERASED) as connection:
         connection.execute(tombstones.delete().where(tombstones.c.owner == ERASED, tombstones.c.digest == digest))
-        connection.execute(tombstones.insert().values(owner=ERASED, digest=digest, at=datetime.now(UTC)))
+        connection.execute(tombstones.insert().values(owner=ERASED, digest=digest, at=at or datetime.now(UTC)))
 
 
 def erasures(database: Database, digest: str | None = None) -> dict[str, datetime]:
@@ -109,9 +113,11 @@ def _still(store: Store) -> Iterator[Connection]:
         yield connection
 
 
-def _copy(reader: Connection, source: Store, target: Store, anew: bool) -> int:
+def _copy(reader: Connection, source: Store, target: Store, anew: bool, first: First = None) -> int:
     count = 0
     with target.writing() as writer:
+        if first:
+            first(writer)
         _delete(writer, target)
         for table in (each for each in tables() if not (anew and each in (answers, jobs))):
             sent = 0

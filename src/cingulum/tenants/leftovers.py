@@ -4,17 +4,16 @@ import shutil
 
 from cingulum.store import tenancy
 from cingulum.store.rows import digest
+from cingulum.store.tenancy import SINCE
 from cingulum.tenants import locks
 from cingulum.tenants.homes import Homes
 
-# In the folder of an owner whose name was erased before: when that was.
-SINCE = "since"
 PATIENCE_SECONDS = 2.0
 
 
 def note(homes: Homes, owner: str) -> None:
-    if not homes.shared.is_sqlite:
-        tenancy.note_erasure(homes.shared, digest(owner))
+    """For the other servers, and for a restore, which must not bring the owner back."""
+    tenancy.note_erasure(homes.shared, digest(owner))
 
 
 def clear(homes: Homes, owner: str, *, reusing: bool = True) -> None:
