@@ -68,6 +68,8 @@ def open(
         embedder = embedder_of(chosen.embedder)
     elif not hasattr(embedder, "embed"):
         raise InvalidInput('the embedder must be a hub name, a folder, "off", or a cingulum.Embedder')
+    if not chosen.record.url:
+        _refuse_a_lost_record(folder)
     record = database.of(folder, chosen)
     store = Store.open(record, owner)
     if owner != LOCAL_OWNER:
@@ -122,6 +124,13 @@ def _erase_from_copy(folder: Path, store: Store, ids: Sequence[str]) -> None:
     chosen = settings.Settings(files=settings.FilesSettings(enabled=False))
     with Brain(folder, store, chosen, None, "restore", lambda: datetime.now(UTC), served=True) as brain:
         brain.erase(*ids)
+
+
+def _refuse_a_lost_record(folder: Path) -> None:
+    """An index shows that there was a record. A new one in its place would pass for a brain with no conversations."""
+    path = folder / homes.RECORD
+    if (folder / "index").is_dir() and not (path.exists() and path.stat().st_size):
+        raise StorageError(f"{path} is {'empty' if path.exists() else 'missing'}; {database.SEE_DOCTOR}")
 
 
 def _with_model(chosen: settings.Settings, model: str | Sequence[str] | None) -> settings.Settings:

@@ -1,5 +1,6 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -21,6 +22,7 @@ T = TypeVar("T")
 BUSY_SECONDS = 60
 PROBE_SECONDS = 2
 RETRY_SECONDS = 0.02
+SEE_DOCTOR = "`cingulum doctor` names any damage, and says how to mend it"
 # While this is in a brain's folder, its record takes no writes but a restore's.
 RESTORING = ".restoring"
 
@@ -31,6 +33,13 @@ CHURN_PRAGMAS = ("synchronous = normal", "cache_size = -500", "wal_autocheckpoin
 # PostgreSQL's codes for a missing privilege and for a missing schema.
 _SET_UP_WRONGLY = ("42501", "3F000")
 _TOO_LARGE = "54000"
+
+
+def _cause(error: BaseException | None) -> str:
+    """Of text that it cannot decode, SQLite's message would quote the words."""
+    said = str(error).splitlines()[0].partition(" with text '")[0]
+    is_passing = not isinstance(error, sqlite3.Error) or any(word in said for word in ("locked", "full"))
+    return said if is_passing else f"{said}; {SEE_DOCTOR}"
 
 
 class Database:
@@ -98,7 +107,11 @@ class Database:
             is_ours = isinstance(error, IntegrityError | ProgrammingError | DataError | InterfaceError)
             if is_ours and not is_set_up_wrongly and not error.connection_invalidated:
                 raise  # Our own mistakes, which a tidy message would hide.
-            raise StorageError(f"{self.name}: {str(error.orig).splitlines()[0]}") from error
+            raise StorageError(f"{self.name}: {_cause(error.orig)}") from error
+        except UnicodeDecodeError as error:  # SQLite's own message can quote a garbled schema.
+            if "malformed" not in str(error.object[:30]):
+                raise
+            raise StorageError(f"{self.name}: its schema is garbled; {SEE_DOCTOR}") from error
 
     def _refuse_if_replaced(self) -> None:
         """Our connections would go on reading and writing the file that was moved away."""
