@@ -1,5 +1,6 @@
 """ChatGPT's export: each conversation is a tree of messages."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,10 @@ from cingulum.importers.reading import Format, Record
 from cingulum.importers.transcript import Transcript
 from cingulum.importers.values import as_dict, as_list, as_text, first, first_text, require_dict
 from cingulum.records import ToolCall, ToolResult, Turn
+
+# ChatGPT draws a citation or a widget for what stands between these private characters. An entity shows as its name.
+_WIDGET = re.compile(r" ?\ue200(?!entity)[^\ue200\ue201]*\ue201|[\ue203\ue204]")
+_ENTITY = re.compile(r'\ue200entity\ue202\["[^"\ue200]*", ?"((?:\\.|[^"\\\ue200])*+)"[^\ue200\ue201]*\ue201')
 
 
 class ChatGpt(Format):
@@ -68,4 +73,4 @@ def _turn(message: Mapping[str, Any]) -> Turn:
         return Turn("tool", tool_results=(ToolResult(text, kind != "system_error"),) if text else ())
     if speaker == "assistant" and recipient not in ("", "all"):
         return Turn("assistant", tool_calls=(ToolCall(recipient, text),))
-    return Turn(speaker, text)
+    return Turn(speaker, _WIDGET.sub("", _ENTITY.sub(r"\1", text)) if speaker == "assistant" else text)

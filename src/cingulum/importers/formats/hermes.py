@@ -1,9 +1,10 @@
 """Hermes Agent's sessions: JSON files, JSON Lines logs and exports, and its state.db."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,8 @@ _INJECTED = (
     "[system note:",
     "review the conversation above and",
 )
+# The database marks a message of several parts, such as a text and an image, in this way.
+_PARTS = "\0json:"
 # Compaction copies the messages that it keeps, with their times.
 _MESSAGES = """
     SELECT * FROM messages WHERE id IN (
@@ -65,6 +68,13 @@ class Hermes(PlainChat):
         return replace(turn, speaker="system") if turn.speaker == "user" and (unattended or injected) else turn
 
 
+def _decoded(message: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(content := message["content"], str) and content.startswith(_PARTS):
+        with suppress(ValueError, RecursionError):
+            return message | {"content": json.loads(content.removeprefix(_PARTS))}
+    return message
+
+
 def database_records(reading: Reading) -> Iterator[Record]:
     """Each session of a state.db, shaped as `hermes sessions export` writes it, with its number as the line."""
     path = reading.entry.path
@@ -78,7 +88,7 @@ def database_records(reading: Reading) -> Iterator[Record]:
             raise Unrecognised("is a SQLite database, but not Hermes's state.db")
         [total] = database.execute("SELECT count(*) FROM sessions").fetchone()
         for number, session in enumerate(database.execute("SELECT * FROM sessions ORDER BY started_at, id"), 1):
-            messages = [dict(row) for row in database.execute(_MESSAGES, (session["id"],))]
+            messages = [_decoded(dict(row)) for row in database.execute(_MESSAGES, (session["id"],))]
             spoken = [message for message in messages if message["role"] != "session_meta"]
             yield Record({**session, "messages": spoken}, number)
             reading.advance(reading.entry.size * number // max(total, number))

@@ -1,5 +1,6 @@
 """OpenClaw's sessions: a header line, then messages among the client's events."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,12 @@ _INJECTED = (
     *("Read HEARTBEAT.md", "[cron:", "[Subagent Context]", "[System Message]"),
     *("A new session was started via", "Pre-compaction memory flush"),
 )
+# What its gateway puts before a message: blocks about the channel and the sender, and the time.
+_ENVELOPE = re.compile(
+    r"(?:[A-Z][\w ]{0,60} \(untrusted[\w ,]{0,60}\):\n```json\n(?:[^`\n].*\n)*+```\s*)*+"
+    r"(?:\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\] )?"
+)
+_REPLY_TAG = re.compile(r"\[\[reply_to(?:_current|: ?[\w-]+)\]\]\s*")
 
 
 class OpenClaw(Format):
@@ -63,6 +70,10 @@ def _turn(fields: Mapping[str, Any]) -> Turn:
     if not speaker:
         raise BadRecord("the message has no role")
     turn = turn_of_message(speaker, message)
+    if speaker in ("user", "assistant") and (
+        added := (_ENVELOPE if speaker == "user" else _REPLY_TAG).match(turn.text)
+    ):
+        turn = replace(turn, text=turn.text[added.end() :])
     is_relayed = as_dict(message.get("provenance")).get("kind") not in (None, "external_user")
     is_spoken = speaker in ("assistant", "tool") or (
         speaker == "user" and not is_relayed and not turn.text.lstrip().startswith(_INJECTED)
