@@ -21,8 +21,8 @@ _CLAUDE = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Sto
 _NAMES = {
     "claude-code": _CLAUDE,
     "codex": _CLAUDE,
-    "cursor": ("sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "stop", "sessionEnd"),
-    "gemini": ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"),
+    "cursor": ("sessionStart", "beforeSubmitPrompt", None, "postToolUse", "stop", "sessionEnd"),
+    "gemini": ("SessionStart", "BeforeAgent", None, "AfterTool", "AfterAgent", "SessionEnd"),
 }
 _SHELLS = {"claude-code": "Bash", "codex": "Bash", "cursor": "Shell", "gemini": "run_shell_command"}
 _CLOCKS = Path(__file__).with_name("clocks")
@@ -114,7 +114,7 @@ class Agent:
         """Gives the hook's outputs before and after the call."""
         id = f"call-{next(self._numbers)}"
         call = {"tool_name": tool, "tool_input": arguments} | ({} if self.client == "gemini" else {"tool_use_id": id})
-        before = self.send(self._before, **call)
+        before = self.send(self._before, **call) if self._before else {}
         self._write_call(id, tool, arguments, output, ok)
         failure = {"claude-code": "error", "cursor": "error_message"}.get(self.client)
         if failure and not ok:

@@ -80,8 +80,8 @@ def test_connecting_twice_changes_nothing_and_disconnecting_leaves_no_trace(name
     [
         ("claude-code", ".claude/settings.json", 7, 10, 10),
         ("codex", ".codex/hooks.json", 6, 10, 3),
-        ("cursor", ".cursor/hooks.json", 9, 10, 10),
-        ("gemini-cli", ".gemini/settings.json", 7, 10_000, 10_000),
+        ("cursor", ".cursor/hooks.json", 8, 10, 10),
+        ("gemini-cli", ".gemini/settings.json", 6, 10_000, 10_000),
     ],
 )
 def test_hooks_run_through_a_shell_whatever_the_users_name(name, file, count, start, end, folder):

@@ -81,7 +81,7 @@ def test_each_client_is_warned_reoriented_and_sent_back_in_its_own_way(folder, p
         if agent.transcript:
             assert "Wren" in context(agent.start("compact"))
         else:
-            assert agent.send("preCompact" if client == "cursor" else "PreCompress", trigger="auto") == {}
+            assert agent.send("preCompact" if client == "cursor" else "PreCompress", trigger="manual") == {}
             assert "Wren" in context(agent.prompt("Carry on with the invoices"))
         assert sum(speaker == "user" for speaker, _ in said(agent.session)) <= 2
         assert not any("missing check" in text for _, text in said(agent.session))

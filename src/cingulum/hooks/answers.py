@@ -69,15 +69,15 @@ class Answers:
             talk.unconfirmed = ""
         elif event.kind == "compact":
             self._quarters.mark("opening", event.session)
-        elif event.kind == "before_tool" and _can_do_harm(event):
-            action = ends_of(event.action, MAX_MESSAGE_CHARACTERS)
-            context = self._brain.warn(action, session=event.session, scope=self._scope(event)).text
         elif event.kind in TOOL_RESULTS:
             talk.calls.append((event.result.call, event.evidence))
         elif event.kind == "reply":
             talk.reply = event.text
         elif event.kind == "stop":
             answer["send_back"] = self._audit(event, talk)
+        if event.kind in clients.checks_tools_at(event.client) and _can_do_harm(event):
+            action = ends_of(event.action, MAX_MESSAGE_CHARACTERS)
+            context = self._brain.warn(action, session=event.session, scope=self._scope(event)).text
         return {**answer, "context": self._deliverable(event, talk, context)}
 
     def was_missed(self, event: Event, answer: Fields) -> None:
@@ -119,6 +119,7 @@ class Answers:
                 talk.waiting.extend(filter(None, [context]))
                 return ""
             if event.kind == "after_tool" and talk.unconfirmed:
+                talk.waiting.extend(filter(None, [context]))
                 context, talk.unconfirmed = talk.unconfirmed, ""
             elif event.client == "cursor" and event.kind == "prompt" and context:
                 talk.unconfirmed = context

@@ -19,13 +19,14 @@ _CLAUDE_CODE = {
     "Stop": "stop",
     "SessionEnd": "end",
 }
+# The events before a tool in Cursor and Gemini CLI are left alone. They are documented only as gates, and Cursor
+# blocks the call on an answer that it does not take for a verdict.
 EVENTS = {
     "claude-code": _CLAUDE_CODE,
     "codex": _CLAUDE_CODE,
     "cursor": {
         "sessionStart": "start",
         "beforeSubmitPrompt": "prompt",
-        "preToolUse": "before_tool",
         "postToolUse": "after_tool",
         "postToolUseFailure": "failed_tool",
         "afterAgentResponse": "reply",
@@ -36,7 +37,6 @@ EVENTS = {
     "gemini": {
         "SessionStart": "start",
         "BeforeAgent": "prompt",
-        "BeforeTool": "before_tool",
         "AfterTool": "after_tool",
         "AfterAgent": "stop",
         "PreCompress": "compact",
@@ -51,6 +51,8 @@ _TAKES_CONTEXT_AT_TOOLS = ("claude-code", "codex")
 _WAKE_UPS = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
 _RELAYED = ("<task-notification", "<teammate-message")
 _TEXT_FIELDS = {"prompt": ("prompt",), "reply": ("text",), "stop": ("last_assistant_message", "prompt_response")}
+# Gemini CLI's word for no reply, and what it puts round our opening when it runs without a terminal.
+_NO_REPLY, _OPENING, _OPENING_END = "[no response text]", "<hook_context>", "</hook_context>"
 
 
 def asks_for_privacy(prompt: str) -> bool:
@@ -63,6 +65,10 @@ def asks_for_privacy(prompt: str) -> bool:
 
 def takes_context(client: str, kind: str) -> bool:
     return kind in _TAKES_CONTEXT or (kind in ("before_tool", "failed_tool") and client in _TAKES_CONTEXT_AT_TOOLS)
+
+
+def checks_tools_at(client: str) -> tuple[str, ...]:
+    return ("before_tool",) if client in _TAKES_CONTEXT_AT_TOOLS else ("after_tool", "failed_tool")
 
 
 def shows_notices(event: Fields) -> bool:
@@ -81,8 +87,15 @@ def event(client: str, payload: object) -> Fields | None:
     session = _text(payload, "conversation_id", "session_id")
     if not (kind and session.strip()):
         return None
-    text = _text(payload, *_TEXT_FIELDS.get(kind, ()))
-    transcript = _text(payload, "transcript_path")
+    # Gemini CLI sends this before every request to its model, whether or not it goes on to compress.
+    if client == "gemini" and kind == "compact" and payload.get("trigger") != "manual":
+        return None
+    # Codex gives a subagent the session's id, with a prompt that is not the person's and a transcript of its own.
+    is_subagent = bool(payload.get("agent_id"))
+    if is_subagent and kind == "prompt":
+        return None
+    text = _said(_text(payload, *_TEXT_FIELDS.get(kind, ())))
+    transcript = "" if is_subagent else _text(payload, "transcript_path")
     transcript = transcript and _absolute(transcript)
     is_cut_short = payload.get("status") in ("aborted", "error")
     return {
@@ -99,7 +112,7 @@ def event(client: str, payload: object) -> Fields | None:
         "private": os.environ.get("CINGULUM_CAPTURE", "").lower() in ("off", "0", "false", "no")
         or (kind == "prompt" and asks_for_privacy(text)),
         "is_wake_up": payload.get("source") in _WAKE_UPS or text.lstrip().startswith(_RELAYED),
-        "is_subagent": bool(payload.get("agent_id")),
+        "is_subagent": is_subagent,
         "may_send_back": not (payload.get("stop_hook_active") or payload.get("loop_count") or is_cut_short),
         "tool": _text(payload, "tool_name"),
         "call": _text(payload, "tool_use_id"),
@@ -126,6 +139,12 @@ def output(client: str, event: Fields, answer: Fields) -> Fields:
             "reason": send_back,
         }
     return {name: value for name, value in fields.items() if value}
+
+
+def _said(text: str) -> str:
+    if text.startswith(_OPENING) and _OPENING_END in text:
+        return text.partition(_OPENING_END)[2].lstrip()
+    return "" if text == _NO_REPLY else text
 
 
 def _folder(client: str, payload: Fields) -> str:

@@ -152,6 +152,8 @@ class Quarters:
             self.mark("private", session)
         if event["kind"] in ("start", "compact"):
             self.mark("opening", session)
+        if event["is_subagent"]:  # Its note would name no transcript, in place of one that does.
+            return
         note = {name: event[name] for name in ("client", "session", "transcript", "folder")}
         self.write({**note, "kind": "end" if event["kind"] == "end" else "missed"}, NOTES, file_name(session))
 

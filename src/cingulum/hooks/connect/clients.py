@@ -37,7 +37,6 @@ _CLAUDE_EVENTS = (*_CODEX_EVENTS[:4], "PostToolUseFailure", *_CODEX_EVENTS[4:])
 _CURSOR_EVENTS = (
     "sessionStart",
     "beforeSubmitPrompt",
-    "preToolUse",
     "postToolUse",
     "postToolUseFailure",
     "afterAgentResponse",
@@ -45,7 +44,7 @@ _CURSOR_EVENTS = (
     "preCompact",
     "sessionEnd",
 )
-_GEMINI_EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
+_GEMINI_EVENTS = ("SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
 
 CLAUDE_CODE = Client("claude-code", "Claude Code", _CLAUDE_EVENTS)
 CODEX = Client("codex", "Codex", _CODEX_EVENTS, servers_key="mcp_servers", session_end_seconds=3)
@@ -123,10 +122,10 @@ def _user_files(client: Client) -> tuple[Path | None, Path | None]:
     if client is CODEX:
         return _codex_home() / "hooks.json", _codex_home() / "config.toml"
     if client is CLAUDE_DESKTOP:
-        return None, _applications() / "Claude" / "claude_desktop_config.json"
+        return None, _claude_desktop_folder() / "claude_desktop_config.json"
     if client is VSCODE:
         return None, _applications() / "Code" / "User" / "mcp.json"
-    return _project_files(client, home)
+    return _project_files(client, _folder_in("GEMINI_CLI_HOME", home) if client is GEMINI else home)
 
 
 def _project_files(client: Client, folder: Path) -> tuple[Path | None, Path | None]:
@@ -144,6 +143,14 @@ def _project_files(client: Client, folder: Path) -> tuple[Path | None, Path | No
 
 def _claude_home() -> Path:
     return _folder_in("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
+
+
+def _claude_desktop_folder() -> Path:
+    """Windows gives a packaged application its own copy of AppData, and a file there hides the usual one."""
+    system: str = sys.platform
+    packages = _folder_in("LOCALAPPDATA", Path.home() / "AppData" / "Local") / "Packages"
+    copies = packages.glob("Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json") if system == "win32" else ()
+    return min((each.parent for each in copies), default=_applications() / "Claude")
 
 
 def _codex_home() -> Path:

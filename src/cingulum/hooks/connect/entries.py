@@ -43,6 +43,14 @@ def hook_words(handler: dict[str, Any]) -> list[str]:
     return programs.hook_words(command)
 
 
+def hooks_switch(value: Any) -> str:
+    """The setting that turns every hook off, if the file has one: Claude Code's, or Gemini CLI's."""
+    if value.get("disableAllHooks") is True:
+        return "disableAllHooks"
+    options = value.get("hooksConfig")
+    return "hooksConfig.enabled" if isinstance(options, dict) and options.get("enabled") is False else ""
+
+
 def server_in(place: Place, value: Any) -> dict[str, Any] | None:
     servers = value.get(place.client.servers_key) if place.server else None
     entry = servers.get(SERVER) if isinstance(servers, dict) else None

@@ -35,6 +35,8 @@ def next_steps(client: Client, project: Path | None) -> list[str]:
     steps = [f"Restart {client.title}."]
     if project and client in (CODEX, CURSOR, GEMINI):
         steps.append(f"Trust this project in {client.title}, or it ignores these settings.")
+    elif client is GEMINI:
+        steps.append("Trust each folder that you use Gemini CLI in. In any other it runs no hooks, not even yours.")
     if client is CODEX:
         steps.append("Approve each hook in Codex's /hooks. None runs until you do, and a changed one needs it again.")
     if client is VSCODE or (project and client in (CLAUDE_CODE, CURSOR)):
@@ -56,8 +58,8 @@ def warnings(client: Client, project: Path | None, brain: Path | str, changes: S
         document = entries.parse(change.place, disk.decode(change.after))
         if isinstance(document, JsonText) and document.has_comments and not client.reads_comments:
             found.append(f"{change.place.path} has comments. They are kept, but {client.title} may refuse the file.")
-        if change.place.hooks and document.value.get("disableAllHooks") is True:
-            found.append(f'"disableAllHooks" in {change.place.path} keeps the hooks from running.')
+        if change.place.hooks and (switch := entries.hooks_switch(document.value)):
+            found.append(f'"{switch}" in {change.place.path} keeps the hooks from running.')
     if project:
         names = " and ".join(str(change.place.path.relative_to(project)) for change in changes)
         found.append(f"This machine's paths go into {names}. Keep them out of commits.")

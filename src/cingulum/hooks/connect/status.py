@@ -28,7 +28,7 @@ class Installed:
     events: list[str]
     hook_commands: list[list[str]]
     server_command: list[Any]
-    hooks_disabled: bool = False
+    switch: str = ""
     unreadable: str = ""
 
     @property
@@ -72,7 +72,7 @@ def installed(place: Place) -> Installed:
         events=[str(keys[1]) for keys, _ in hooks],
         hook_commands=[entries.hook_words(handler) for _, handler in hooks],
         server_command=[server["command"], *entries.server_arguments(server)] if server else [],
-        hooks_disabled=place.hooks and value.get("disableAllHooks") is True,
+        switch=entries.hooks_switch(value) if place.hooks else "",
     )
 
 
@@ -92,8 +92,8 @@ def _problem(found: Installed, brains: list[str]) -> str:
         return "a hook is listed twice; run"
     if place.server and not found.server_command:
         return "the MCP server is missing; run"
-    if found.hooks_disabled:
-        return '"disableAllHooks" keeps the hooks from running; remove it, then run'
+    if found.switch:
+        return f'"{found.switch}" keeps the hooks from running; remove it, then run'
     if len(brains) > 1:
         return f"the entries name different brains ({' and '.join(brains)}); run"
     return ""
