@@ -1,5 +1,6 @@
 """The pages as an ASGI application, whoever lets the visitors in."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -53,6 +54,9 @@ class Pages:
             Route(each.path, _Endpoint(self, each), methods=["GET" if isinstance(each, Page) else "POST"])
             for each in pages.ROUTES
         ]
+        # Windows' registry often calls these plain text, and a browser that is told not to guess then refuses them.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
         static = Mount("/static", StaticFiles(directory=rendering.FOLDER / "static"))
         self._router = Router([*more, *ours, static], redirect_slashes=False)
 
