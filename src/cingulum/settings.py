@@ -1,18 +1,41 @@
 """What a person can change in a brain's config.toml, with the defaults."""
 
+import json
+import math
 import os
+import re
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cingulum.errors import InvalidInput
+from cingulum.records import MAX_NESTING
+
+MAX_CONFIG_BYTES = 1_000_000
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_NESTING}}}", re.MULTILINE)
 
 Section = TypeVar("Section")
 
 CONFIG_FILE = "config.toml"
 OFF = "off"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_BACKSLASH = "write text that holds a backslash, such as a Windows path, in single quotes"
+# What a line that is not TOML most likely meant. The line itself is never quoted, since it may hold a password.
+_SLIPS = {
+    "[“”‘’]": "use straight quotes",
+    "\xa0": "replace the non-breaking space with a plain one",
+    r"\\": _BACKSLASH,
+    r"=\s*\d+,\d": "write a decimal with a point",
+    r"=\s*(True|False|TRUE|FALSE|yes|no)\b": "write true or false, in lower case",
+    "\0": "part of it is in UTF-16; save it as UTF-8",
+}
+# In double quotes, C:\temp holds a tab and \bword a backspace. Only a prefix or a message has a use for a new line.
+_UNMEANT_ESCAPE = re.compile(r"[\b\t\f\r]|\A[A-Za-z]:\n")
 
 STARTER_CONFIG = """\
 # Settings for this brain. Every one is optional; docs/settings.md lists them all.
@@ -241,11 +264,21 @@ def default_location() -> str:
     return os.environ.get("CINGULUM_HOME") or str(default_folder())
 
 
+def read_toml(text: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
+    """Raises ValueError. tomllib alone recurses into brackets, and takes quadratic time over a dotted key."""
+    with suppress(RecursionError):
+        if not _DEEP_KEY.search(text):
+            return tomllib.loads(text, parse_float=parse_float)
+    raise InvalidInput(f"it is nested more than {MAX_NESTING} deep")
+
+
 def load(folder: Path) -> Settings:
     path = folder / CONFIG_FILE
     try:
-        raw = path.read_bytes()
-        table = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        with path.open("rb") as file:
+            if len(raw := file.read(MAX_CONFIG_BYTES + 1)) > MAX_CONFIG_BYTES:
+                raise InvalidInput(f"it can have {MAX_CONFIG_BYTES // 10**6} MB")
+        table = _parsed(raw)
     except (FileNotFoundError, NotADirectoryError):
         table = {}
     except (OSError, ValueError) as error:
@@ -260,11 +293,27 @@ def load(folder: Path) -> Settings:
     return settings
 
 
+def _parsed(data: bytes) -> dict[str, Any]:
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise ValueError("its character encoding is an old one, or is mixed; save it as UTF-8") from None
+    text = re.sub(r"\r\n?", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
+    try:
+        return read_toml(text)
+    except tomllib.TOMLDecodeError as error:
+        line = text.split("\n")[int(at[1]) - 1 if (at := re.search(r"at line (\d+)", str(error))) else -1]
+        advice = next((f"; {advice}" for slip, advice in _SLIPS.items() if re.search(slip, line)), "")
+        raise ValueError(f"{error}{advice}") from None
+
+
 def _fill(defaults: Section, table: dict[str, Any], where: str) -> Section:
     assert is_dataclass(defaults) and not isinstance(defaults, type)
     known = [each.name for each in fields(defaults)]
     values = {}
     for name, value in table.items():
+        if name == "off" and name not in known:
+            raise InvalidInput(f"{where}off is not a setting; move `off` above the first [section]")
         if name not in known:
             raise InvalidInput(f"{where}{name} is not a setting; choose from {', '.join(known)}")
         values[name] = _checked(getattr(defaults, name), value, f"{where}{name}")
@@ -276,13 +325,16 @@ def _checked(default: Any, value: Any, where: str) -> Any:
         if isinstance(value, dict):
             return _fill(default, value, f"{where}.")
         raise InvalidInput(f"{where} must be a [section]")
+    texts = value if isinstance(value, list) else [value]
+    if any(isinstance(each, str) and _UNMEANT_ESCAPE.search(each) for each in texts):
+        raise InvalidInput(f"{where} holds a control character; {_BACKSLASH}")
     if isinstance(default, tuple):
         if isinstance(value, list) and all(isinstance(each, str) for each in value):
             return tuple(value)
         raise InvalidInput(f"{where} must be a list of names")
     if type(default) is float and type(value) is int:
         value = float(value)
-    if type(value) is not type(default):
+    if type(value) is not type(default) or value == math.inf:
         wanted = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
         raise InvalidInput(f"{where} must be {wanted[type(default)]}")
     if type(value) in (int, float) and not value >= 0:

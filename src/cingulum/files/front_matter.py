@@ -6,12 +6,25 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from cingulum.errors import InvalidInput
+from cingulum.records import MAX_NESTING
 
 Fields = Mapping[str, str | list[str]]
 
 _FENCED = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _OPENED = re.compile(r"\A\s*---[ \t]*\n(?:#.*\n|\n)*[\w-]+:")
 _FIELD_LINE = re.compile(r"^[ \t]*([\w-]+):[ \t]+(\S.*)$", re.MULTILINE)
+# The fields by which a memory, a skill or an agent's note is known. To take them for prose would lose what they say.
+_TELLING = "(?:id|kind|about|scope|standing|name|description|type)"
+_TELLING_LINE = re.compile(rf"^[ \t]*{_TELLING}[ \t]*[:=]", re.MULTILINE)
+_RULE = r"[ \t]*(?:-{2,}+|[—–][-—–]*+)[ \t]*"
+_NEARLY_FENCED = re.compile(
+    rf"\s*+(?:[^\n`~]+\n\s*+){{0,2}}?{_RULE}\n(?P<fields>(?:[ \t]*[\w-]+[ \t]*[:=].*\n|[ \t]*(?:- .*)?\n)++){_RULE}$",
+    re.MULTILINE,
+)
+_OPENING_CHARACTERS = 4000
+# As pasted from a web page, or typed where quotes curl by themselves.
+_HARD_SPACE = re.compile(r"^([ \t]*[\w-]+:)\xa0", re.MULTILINE)
+_CURLY_QUOTES = re.compile(rf"^([ \t]*{_TELLING}: +)[“‘]([\w:.-]+)[”’](?=\s)", re.MULTILINE)
 _PLAIN = r"[A-Za-z0-9](?:[A-Za-z0-9_./:+-]*[A-Za-z0-9_])?"
 _SIMPLE_LINE = re.compile(rf"""(?:([a-z_]+):|  -)(?: (?:({_PLAIN})|"([^"\\]*)"|'([^']*)'))?""")
 _NOT_TEXT = re.compile(r"[0-9].*|null|true|false|yes|no|on|off|y|n", re.IGNORECASE)
@@ -23,24 +36,46 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNQUOTED = ("version", "pinned")
 
 
+class TooDeep(InvalidInput):
+    """Not even a lenient reader takes it."""
+
+
+class Mistyped(InvalidInput):
+    """Front matter was meant, and even a lenient reader cannot tell what it says."""
+
+
 def split(text: str) -> tuple[str, dict[str, Any], str]:
     """The front matter as it is written, its fields with every value left as text, and what follows it."""
     if not (match := _FENCED.match(text)):
         if _OPENED.match(text):
-            raise InvalidInput("its front matter has no closing `---` line")
-        return "", {}, text
+            is_meant = _TELLING_LINE.search(text.lstrip().partition("\n\n")[0])
+            raise (Mistyped if is_meant else InvalidInput)("its front matter has no closing `---` line")
+        return _without_front(text)
     fields = _load(match[1])
     if isinstance(fields, dict) or not fields:
         return match[1], fields or {}, text[match.end() :]
     if _FIELD_LINE.search(match[1]):
         raise InvalidInput("its front matter is not a list of `name: value` lines")
-    return "", {}, text  # Prose between two rules.
+    return _without_front(text)  # Prose between two rules.
+
+
+def _without_front(text: str) -> tuple[str, dict[str, Any], str]:
+    if (near := _NEARLY_FENCED.match(text, endpos=_OPENING_CHARACTERS)) and _TELLING_LINE.search(near["fields"]):
+        raise Mistyped(
+            "its front matter must come first, as `name: value` lines between two `---` lines;"
+            " if it is only an example, put it in a code fence"
+        )
+    return "", {}, text
 
 
 def split_leniently(text: str) -> tuple[dict[str, Any], str]:
     """For the notes of other programs. People and models write `description: a: b`, which is clear but not YAML."""
     try:
         _, fields, rest = split(text)
+    except TooDeep:
+        raise
+    except Mistyped:
+        raise
     except InvalidInput:
         if not (match := _FENCED.match(text)):
             return {}, text
@@ -82,17 +117,32 @@ def without(front: str, names: Collection[str]) -> str:
 
 
 def _load(front: str) -> Any:
+    front = _CURLY_QUOTES.sub(r'\1"\2"', _HARD_SPACE.sub(r"\1 ", front))
     if (fields := _load_simple(front)) is not None:
         return fields
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     try:
+        _check_nesting(front)
         return YAML(typ="base", pure=True).load(front)
+    except TooDeep:
+        raise
     except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
         # The library's message quotes the text, which may hold a secret.
         where = f" at line {mark.line + 2}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise InvalidInput(f"its front matter is not valid YAML{where}") from None
+
+
+def _check_nesting(front: str) -> None:
+    """Before it is loaded, which recurses."""
+    from ruamel.yaml import YAML, events
+
+    depth = 0
+    for event in YAML(typ="base", pure=True).parse(front) if sum(map(front.count, "[{-?:")) > MAX_NESTING // 2 else ():
+        depth += isinstance(event, events.CollectionStartEvent) - isinstance(event, events.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise TooDeep(f"its front matter is nested more than {MAX_NESTING} deep")
 
 
 def _load_simple(front: str) -> dict[str, Any] | None:
@@ -105,7 +155,8 @@ def _load_simple(front: str) -> dict[str, Any] | None:
         if match[1]:
             fields[match[1]], listing = value or "", match[1] if value is None else None
         elif listing and value is not None:
-            fields[listing] = [*fields[listing], value]
+            fields[listing] = fields[listing] or []
+            fields[listing].append(value)
         else:
             return None
     return fields

@@ -26,6 +26,7 @@ _ID_LINE = re.compile(rf"""^(?:{SPARE_ID}|id): *["']?({_ID.pattern})""", re.MULT
 _HEADING = re.compile(r"#{1,6}\s+(\S.*)")
 _FENCED_CODE = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
 _CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} ).*\n)*?>{7} ", re.MULTILINE)
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0", "null"), False)
 _SLUG_CHARACTERS = 60
 # Long enough for a sentence, and short enough for a line of a list.
 _CUT_TITLE_CHARACTERS = 200
@@ -204,7 +205,11 @@ def _value(name: str, value: object) -> Any:
             return datetime.fromisoformat(value.strip()).astimezone(UTC)
         except (ValueError, OverflowError, OSError):
             raise InvalidInput(f"`{name}` must be a time such as 2026-01-31T09:00:00Z") from None
-    return int(value) if name == "version" else value.lower() in ("true", "yes") if name == "pinned" else value
+    if name == "pinned":
+        if value.lower() not in _TRUTHS:
+            raise InvalidInput("`pinned` must be true or false")
+        return _TRUTHS[value.lower()]
+    return int(value) if name == "version" else value
 
 
 def _headed(text: str) -> tuple[str, str] | None:
@@ -228,4 +233,4 @@ def _unheaded(sheet: Sheet, name: str) -> tuple[str, str]:
 
 
 def _tidy(body: str) -> str:
-    return unix_lines(body).replace("\0", "").rstrip().lstrip("\n")
+    return re.sub(r"\A[ \t\n]*\n", "", unix_lines(body).replace("\0", "").rstrip())

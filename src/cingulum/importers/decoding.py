@@ -57,11 +57,26 @@ def decode(file: IO[bytes], on_read: Callable[[int], None]) -> TextIO:
     return io.TextIOWrapper(stream, encoding, encodings.on_error(encoding))
 
 
+def expanded_sizes(file: IO[bytes]) -> Iterator[int]:
+    """How far a gzip or zstd file has expanded, step by step, with nothing kept. Other files give nothing."""
+    size, expand = 0, _decompressor(io.BufferedReader(_Metered(file.read, lambda _: None)))
+    while expand and (piece := expand(encodings.SAMPLE_BYTES)):
+        yield (size := size + len(piece))
+
+
 def lines(text: TextIO) -> Iterator[str]:
     while line := text.readline(MAX_RECORD_CHARACTERS + 1):
         if len(line) > MAX_RECORD_CHARACTERS:
             raise BadFile(f"{TOO_LARGE}; the rest of the file was not read")
-        yield line
+        if line := without_marks(line):
+            yield line
+
+
+def without_marks(text: str) -> str:
+    try:
+        return encodings.without_marks(text)
+    except InvalidInput as error:
+        raise BadFile(str(error)) from None
 
 
 def _decompressor(stream: "io.BufferedReader[_Metered]") -> Callable[[int], bytes] | None:

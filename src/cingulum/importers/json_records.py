@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cingulum.importers.json_scanner import Scanner
-from cingulum.importers.limits import BadRecord
+from cingulum.importers.limits import MAX_RECORD_CHARACTERS, MAX_RECORD_VALUES, TOO_LARGE, TOO_MANY_VALUES, BadRecord
 from cingulum.importers.reading import Reading, Record
 from cingulum.importers.values import as_dict, as_list, plain_name
 from cingulum.records import Problem
@@ -18,6 +18,7 @@ _GENERIC_LISTS = ("data", "items", "records", "rows", "results")
 RECORD_LISTS = ("conversations", "sessions", "chats", "threads", "memories", "entities", "relations", *_GENERIC_LISTS)
 
 _OPENING_CHARACTERS = 16_384
+_CUT = "not valid JSON: the file is cut short"
 _KEY = re.compile(r'"([\w-]{1,80})"\s*:')
 _NEXT_OBJECT = re.compile(r",\s{0,100}(?=\{)")
 
@@ -91,7 +92,7 @@ def _array(scanner: Scanner, reading: Reading) -> Iterator[Record | Problem]:
     while not scanner.take("]"):
         if not scanner.peek():
             if not reported:
-                yield reading.problem(scanner.line, "not valid JSON: the file is cut short")
+                yield reading.problem(scanner.line, _CUT)
             return
         if scanner.take(","):
             continue
@@ -124,7 +125,7 @@ def _skip_element(scanner: Scanner, known_keys: set[str]) -> None:
 
 def _outer_object(scanner: Scanner, reading: Reading) -> Iterator[Record | Problem]:
     """Read the fields around the long arrays first, since a conversation's id may follow its messages."""
-    line = scanner.line
+    line, held = scanner.line, 0
     fields: dict[str, Any] = {}
     scanner.take("{")
     try:
@@ -133,15 +134,25 @@ def _outer_object(scanner: Scanner, reading: Reading) -> Iterator[Record | Probl
                 continue
             name = scanner.value()
             if not isinstance(name, str) or not scanner.take(":"):
-                raise BadRecord("not valid JSON: expecting a field's name and a colon")
+                raise BadRecord("not valid JSON: expecting a field's name and a colon" if scanner.peek() else _CUT)
             if scanner.peek() == "[" and plain_name(name) in (*MESSAGE_LISTS, *RECORD_LISTS):
-                fields[name] = LongArray(reading, scanner.offset)
-                for _ in _array(scanner, reading):
-                    pass  # Its problems, a file cut short among them, are reported when it is read.
+                array, problem, holds_records = LongArray(reading, scanner.offset), None, False
+                for element in _array(scanner, reading):
+                    problem = element if isinstance(element, Problem) else problem
+                    holds_records = holds_records or isinstance(element, Record)
+                # Its problems are reported when it is read, but one with no sound record never is.
+                if problem and not holds_records:
+                    yield problem
+                else:
+                    fields[name] = array
                 if not scanner.peek():
                     break
             else:
-                fields[name] = scanner.value()
+                start, fields[name] = scanner.offset, scanner.value()
+                if (held := held + len(name) + scanner.offset - start) > MAX_RECORD_CHARACTERS:
+                    raise BadRecord(TOO_LARGE)
+                if len(fields) > MAX_RECORD_VALUES:
+                    raise BadRecord(TOO_MANY_VALUES)
     except BadRecord as error:
         yield reading.problem(scanner.line, str(error))
         scanner.skip_past(re.compile(r"\n(?=\{)"))

@@ -22,6 +22,7 @@ _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)|\*\*([^*]{1,80}[^*:.])\*\*$")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _RULE = re.compile(r"([-*_=] ?){3,}")
 _BULLET = re.compile(r"[-*+•][ \t]+(?=\S)")
+_HARD_SPACE_AFTER_MARK = re.compile(r"\A([ \t]*(?:#+|[-*+•]|\d+[.)]))\xa0")
 _NOT_A_STATEMENT = re.compile(r"[\s|>]|\d+[.)]\s|```|~~~")
 _SENTENCE_END = re.compile(r"(?<=\w{2}[.!?])\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n|\n(?=\s*([-*+•|#]|\d+[.)]|```))")
 
@@ -70,14 +71,18 @@ def state(template: Note, text: str, *, heading: str = "", title: str = "") -> I
 
 def split_notes(template: Note, lines: Iterable[str], *, subject: str = "") -> Iterator[Note]:
     """The notes in a text. `subject` stands in for a missing heading, and `template.line` is the first line's."""
-    lines = _redacted(line.rstrip() for line in lines)
+    lines = _redacted(_HARD_SPACE_AFTER_MARK.sub(r"\1 ", line.rstrip()) for line in lines)
     opening, size = [], 0
     for line in lines:
         opening.append(line)
         if (size := size + len(line) + 1) > _SHORT_NOTE_CHARACTERS:
             break
     is_short = size <= _SHORT_NOTE_CHARACTERS
-    sections: Iterable[_Section] = _sections(chain(opening, lines), template.line or 1)
+    # Text copied from a terminal or a message is often set in as a whole.
+    margin = " " * min((len(line) - len(line.lstrip(" ")) for line in opening if line), default=0)
+    opening = [line.removeprefix(margin) for line in opening]
+    rest = (line.removeprefix(margin) for line in lines)
+    sections: Iterable[_Section] = _sections(chain(opening, rest), template.line or 1)
     if is_short:
         sections = list(sections)
         if not any(_is_list(section) or _statements(section) for section in sections):

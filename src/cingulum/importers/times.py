@@ -1,14 +1,23 @@
 """Reads times as programs, spreadsheets and people write them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
+from typing import Any
 
 from cingulum.importers.limits import BadRecord
+from cingulum.importers.values import first_text
 from cingulum.records import DateOrder
 
 AMBIGUOUS = "the date could have its day or its month first"
+_GIVE_ORDER = "import again with --dates day-first or --dates month-first"
+# Field names in their plain spelling, the most telling first.
+TIME_FIELDS = (
+    *("timestamp", "createdat", "createtime", "datetime", "sentat", "created", "ts", "at", "when"),
+    *("timestampms", "createdon", "createddate", "datecreated", "postedat", "sent", "datesent", "sentdate", "timesent"),
+    *("messagedate", "messagetime", "sessionstart", "startedat", "date", "time"),
+)
 _MONTHS = "january february march april may june july august september october november december"
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
@@ -18,7 +27,12 @@ _TIME_OF_DAY = re.compile(
     r"|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b\.?)?"
     rf"(?: ?(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?(?: ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
 )
-_FILLER = re.compile(r"\(.*\)|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(at|of|utc)\b|(?<=\d)(st|nd|rd|th)\b|[年月日]")
+# 14h30, and 14.30 after a date.
+_OTHER_CLOCKS = re.compile(r"(?<=\d)h(?=\d\d\b)|(?<=\d)\.(?=\d\d(\.\d\d)?( ?[ap]m)?$)")
+_DATE_THEN_CLOCK = re.compile(r"(.*\d{2}.*\d,? )(\d\d?[.h]\d\d.*)")
+_CLOCK_ALONE = re.compile(r"\d\d?([:.h]\d\d(?!\d)| ?[ap]\.?m)", re.IGNORECASE)
+_SHORT_ISO = re.compile(r"\s*(?!(\d\d)-\d\d-\1)\d\d-(0\d|1[0-2])-([0-2]\d|3[01])\s*")
+_FILLER = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(at|of|utc)\b|(?<=\d)(st|nd|rd|th)\b|[年月日火水木金土]")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (25_569, 73_051)  # 1970 to 2100
 _UNIX_SECONDS = (1e8, 1e11)  # from 1973; anything larger is in a finer unit
@@ -30,7 +44,7 @@ class Clock:
     """Reads one file's times. `survey` finds the orders that the file's unambiguous dates are written in."""
 
     def __init__(self, order: DateOrder | None = None, survey: Callable[[], set[DateOrder]] = set) -> None:
-        self._order = order
+        self._order = self._given = order
         self._survey: Callable[[], set[DateOrder]] | None = survey
         self.orders_seen: set[DateOrder] = set()
 
@@ -47,8 +61,16 @@ class Clock:
         return time
 
     def _from_words(self, text: str) -> datetime:
+        text = text.replace("\u2212", "-")
+        if ":" not in text and (parts := _DATE_THEN_CLOCK.fullmatch(text)):
+            text = parts[1] + _OTHER_CLOCKS.sub(":", parts[2])
+        # Brackets after a zone only name it again. Otherwise they may hold the zone.
+        zoned = (clock := _TIME_OF_DAY.search(text)) and (clock["zone"] or clock["sign"])
+        text = " ".join(re.sub(r"\(.*\)" if zoned else "[()]", " ", text).split())
         clock = _TIME_OF_DAY.search(text)
         date = f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text
+        if self._given is None and _SHORT_ISO.fullmatch(date):
+            raise BadRecord(f"{AMBIGUOUS}, or its year; write the year in full, or {_GIVE_ORDER}")
         day = datetime(*self._date(re.findall(r"\d{1,5}|[^\W\d]+", _FILLER.sub(" ", date))))
         return _at_time_of_day(day, clock) if clock else day
 
@@ -73,8 +95,40 @@ class Clock:
             orders, self._survey = self._survey(), None
             self._order = orders.pop() if len(orders) == 1 else None
         if self._order is None:
-            raise BadRecord(f"{AMBIGUOUS}; import again with --dates day-first or --dates month-first")
+            raise BadRecord(f"{AMBIGUOUS}; {_GIVE_ORDER}")
         return self._order
+
+
+def written_time(fields: Mapping[str, Any], names: Sequence[str] = TIME_FIELDS) -> object:
+    """A record's time as it is written, with the hour from a column of its own and the zone from a column's name."""
+    day, hour = (first_text(fields, name, f"{name}utc").strip() for name in ("date", "time"))
+    if joined := _joined(day, hour):
+        return _in_utc(joined) if {"dateutc", "timeutc"} & fields.keys() else joined
+    for name in names:
+        if value := first_text(fields, f"{name}utc").strip():
+            return _in_utc(value)
+        if fields.get(name) not in (None, ""):
+            return fields[name]
+    return None
+
+
+def _joined(day: str, hour: str) -> str:
+    day = re.sub(r"[ T]00:00(:00)?$", "", day)
+    if not day or ":" in day:
+        return ""
+    with suppress(ValueError):
+        day = f"{numbered:%Y-%m-%d}" if (numbered := _from_number(day)) else day
+    if re.fullmatch(r"0[.,](\d|\d{3,})", hour):  # a spreadsheet's share of a day
+        hour = str(timedelta(seconds=round(float(hour.replace(",", ".")) * 86_400)))
+    return f"{day} {hour}" if _CLOCK_ALONE.match(hour) else ""
+
+
+def _in_utc(text: str) -> str:
+    with suppress(ValueError):
+        if numbered := _from_number(text):
+            return numbered.replace(tzinfo=UTC).isoformat()
+    clock = _TIME_OF_DAY.search(text.lower())
+    return f"{text[: clock.end()]} UTC{text[clock.end() :]}" if clock and not (clock["zone"] or clock["sign"]) else text
 
 
 def aware(time: datetime) -> datetime:
@@ -85,7 +139,7 @@ def aware(time: datetime) -> datetime:
 def _from_number(text: str) -> datetime | None:
     if not re.fullmatch(r"\d{1,19}([.,]\d+)?", text):
         return None
-    if re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d(\d{6})?", text):
+    if re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?", text):
         return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")
     number = float(text.replace(",", "."))
     if _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]:
@@ -98,6 +152,8 @@ def _from_number(text: str) -> datetime | None:
 
 
 def _from_iso(text: str) -> datetime | None:
+    if re.search(r" \d\d\.\d", text):  # 14.30, which Python takes for 14:00 and a fraction of a second
+        return None
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     return None

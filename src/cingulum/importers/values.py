@@ -48,8 +48,9 @@ def first_text(fields: Mapping[str, Any], *names: str) -> str:
 
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
-    """One spelling for `Created At`, `created_at`, `createdAt` and `Created at (UTC)`."""
-    return re.sub(r"\([^()]*\)|[\W_]", "", unicodedata.normalize("NFKC", name[:100])).lower()
+    """One spelling for `Created At`, `created_at`, `createdAt` and `Created at (local)`. `(UTC)` is kept, as `utc`."""
+    name = re.sub(r"\((utc|gmt)\)", "utc", unicodedata.normalize("NFKC", name[:100]).lower())
+    return re.sub(r"\([^()]*\)|[\W_]", "", name)
 
 
 def plain_fields(value: object) -> dict[str, Any]:

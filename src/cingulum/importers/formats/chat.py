@@ -20,10 +20,10 @@ from cingulum.importers.messages import (
     turn_of_message,
 )
 from cingulum.importers.reading import Format, Reading, Record
+from cingulum.importers.times import written_time
 from cingulum.importers.transcript import Occurrences, Transcript
 from cingulum.importers.values import (
     as_dict,
-    as_text,
     digest,
     first,
     first_text,
@@ -34,10 +34,6 @@ from cingulum.importers.values import (
 from cingulum.records import Problem, Turn
 
 _SESSION_FIELDS = ("sessionid", "conversationid", "threadid", "chatid", "session", "conversation", "thread", "chat")
-_TIME_FIELDS = (
-    *("timestamp", "createdat", "createtime", "datetime", "sentat", "created", "ts", "at", "when"),
-    *("sessionstart", "startedat", "date", "time"),
-)
 # A shorter id is usually a row number, which another file, or this one sorted anew, gives to something else.
 _UNIQUE_ID = re.compile(r"\S{16,}")
 _ROW_NUMBER = re.compile(r"\d{1,7}")
@@ -78,7 +74,7 @@ class PlainChat(Format):
         return first_text(fields, *_SESSION_FIELDS).strip()
 
     def _conversation(self, fields: dict[str, Any], messages: object, line: int) -> Iterator[Item]:
-        started = yield from self.reading.time(_time_of(fields), line)
+        started = yield from self.reading.time(written_time(fields), line)
         name = self.session_of(fields) or first_text(fields, "id", "uuid").strip()
         transcript = self._transcript(name, fields, first_text(fields, "title", "name", "subject"), started)
         yield from self.reading.each(_flat(messages, line), lambda message: self._message(transcript, message, fields))
@@ -102,7 +98,7 @@ class PlainChat(Format):
     def _message(self, transcript: Transcript, record: Record, conversation: Mapping[str, Any]) -> Iterator[Item]:
         fields = _message_fields(require_dict(record.value, "the message"))
         turns = _turns(fields)
-        at = yield from self.reading.time(_time_of(fields), record.line)
+        at = yield from self.reading.time(written_time(fields), record.line)
         for turn in turns:
             turn = replace(turn, at=at, key=self.key_of(fields, turn, transcript.conversation.id))
             yield from transcript.add(self.adjust(turn, conversation), record.line)
@@ -183,10 +179,3 @@ def _flat(messages: object, line: int) -> Iterator[Record | Problem]:
             yield from _flat(record.value, record.line)
         else:
             yield record
-
-
-def _time_of(fields: Mapping[str, Any]) -> object:
-    day, hour = as_text(fields.get("date")), as_text(fields.get("time")).strip()
-    if day and ":" not in day and re.match(r"\d\d?:\d\d", hour):
-        return f"{day} {hour}"
-    return first(fields, *_TIME_FIELDS)

@@ -8,8 +8,8 @@ from cingulum.importers.items import Item, Note
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.notes import state
 from cingulum.importers.reading import Format, Record
-from cingulum.importers.times import aware
-from cingulum.importers.values import first, first_text, plain_fields, require_dict
+from cingulum.importers.times import TIME_FIELDS, aware, written_time
+from cingulum.importers.values import first_text, plain_fields, require_dict
 
 
 class Mem0(Format):
@@ -26,7 +26,7 @@ class Mem0(Format):
             raise BadRecord("the record has no memory text")
         if fields.get("event") == "DELETE":
             return
-        at = yield from self.reading.time(first(fields, "updatedat", "createdat"), record.line)
+        at = yield from self.reading.time(written_time(fields, ("updatedat", *TIME_FIELDS)), record.line)
         # mem0 leaves out the subject ("Likes tea"), and one file may hold the memories of several people.
         person = first_text(fields, "userid")
         written = aware(at or self.reading.entry.modified)

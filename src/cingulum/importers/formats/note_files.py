@@ -38,9 +38,9 @@ _RECORDS_SEARCHED = 50
 def read_notes(reading: Reading) -> Iterator[Item]:
     with reading.text() as text:
         rest = lines(text)
-        opening = text.read(_OPENING_CHARACTERS) + next(rest, "")
-        fields, body = front_matter.split_leniently(opening)
+        opening = without_marks(text.read(_OPENING_CHARACTERS)) + next(rest, "")
         try:
+            fields, body = front_matter.split_leniently(opening)
             if markdown.is_memory(fields):
                 yield from _own(markdown.read(opening))
             else:
