@@ -5,6 +5,7 @@ import sys
 import click
 
 from cingulum.cli.common import brain_option, json_option, open_brain, scope_option, show
+from cingulum.records import MAX_IMAGE_BYTES
 
 no_model_option = click.option("--no-model", is_flag=True, help="Use no language model, even if one is set up.")
 
@@ -21,7 +22,7 @@ def see(image: str, name: str | None, no_model: bool, scope: str | None, brain: 
     from cingulum.mind.perception import wording
 
     with open_brain(brain, embeds=True) as opened:
-        source = sys.stdin.buffer.read() if image == "-" else image
+        source = sys.stdin.buffer.read(MAX_IMAGE_BYTES + 1) if image == "-" else image
         seen = opened.see(source, name=name, scope=scope, use_model=not no_model)
         show(seen, wording.seen(seen), as_json)
 

@@ -14,11 +14,11 @@ def checked(scope: object, *, reading: bool = False) -> str:
         raise InvalidInput('the scope "*" means every scope, and is only for reading')
     if scope in (GLOBAL, EVERY):
         return scope
-    levels = [level.strip() for level in scope.split(":")]
-    if len(levels) > MAX_SCOPE_DEPTH:
-        raise InvalidInput(f"a scope can be {MAX_SCOPE_DEPTH} levels deep; this one has {len(levels)}")
+    if (depth := scope.count(":") + 1) > MAX_SCOPE_DEPTH:
+        raise InvalidInput(f"a scope can be {MAX_SCOPE_DEPTH} levels deep; this one has {depth}")
     if len(scope) > MAX_NAME_CHARACTERS:
         raise InvalidInput(f"a scope can have {MAX_NAME_CHARACTERS} characters; this one has {len(scope)}")
+    levels = [level.strip() for level in scope.split(":")]
     if not all(level and level != EVERY and level.isprintable() for level in levels):
         raise InvalidInput(f"{scope!r} is not a scope; write names between colons, as in acme:web")
     return ":".join(levels)

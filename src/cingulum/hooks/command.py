@@ -9,6 +9,7 @@ import os
 import sys
 import time
 
+from cingulum.cognition.nesting import is_deeper
 from cingulum.hooks import clients, line
 from cingulum.hooks.clients import Fields
 from cingulum.hooks.quarters import Quarters, default_folder
@@ -18,6 +19,8 @@ USAGE = f"usage: cingulum-hook {'|'.join(clients.EVENTS)} [--brain PLACE], with 
 INPUT_SECONDS = 2.0
 # A tool's result can hold a few images. Anything longer is drained and passed over.
 MAX_INPUT_BYTES = 32_000_000
+# As in `records`, which is too slow to import here.
+MAX_NESTING = 100
 # Where the answer matters, enough for a resident to start. A session's end is given one second by Codex.
 PATIENCE_SECONDS = {"start": 4.5, "prompt": 4.5, "stop": 4.5, "end": 0.6, "probe": 60.0}
 OTHER_PATIENCE_SECONDS = 2.5
@@ -44,13 +47,17 @@ class Run:
                 self.deadline = time.monotonic() + patience + GRACE_SECONDS
                 self.output = clients.output(client, event, _answer(folder, event, patience))
         except Exception as error:  # noqa: BLE001  Nothing may reach the client as a failure.
-            cause = USAGE if isinstance(error, _Misuse) else f"cingulum-hook: passed over ({type(error).__name__})"
-            _write(2, cause)
+            cause = str(error) if isinstance(error, _PastLimit) else type(error).__name__
+            _write(2, USAGE if isinstance(error, _Misuse) else f"cingulum-hook: passed over ({cause})")
         finally:
             self.done.release()
 
 
 class _Misuse(Exception):
+    pass
+
+
+class _PastLimit(Exception):
     pass
 
 
@@ -81,11 +88,19 @@ def _payload() -> object:
                     return _parsed(data)
                 except ValueError:
                     continue
+    if len(data) > MAX_INPUT_BYTES:
+        raise _PastLimit(f"an event can have {MAX_INPUT_BYTES // 10**6} MB")
     return _parsed(data)
 
 
 def _parsed(data: bytearray) -> object:
-    return json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+    try:
+        value = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+        if not is_deeper(value, MAX_NESTING):
+            return value
+    except RecursionError:
+        pass
+    raise _PastLimit(f"the event is nested more than {MAX_NESTING} deep")
 
 
 def _answer(brain: str, event: Fields, patience: float) -> Fields:

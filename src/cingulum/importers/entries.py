@@ -7,14 +7,16 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, NoReturn
 
+from cingulum.files import archives
 from cingulum.importers.limits import EXPANDS_TOO_FAR, BadFile, expands_too_far
-
-_ENCRYPTED = 0x1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
-    """`path` is a real Path only on disk. `above` lists the files in the folder above this file's own."""
+    """`path` is a real Path only on disk. `above` lists the files in the folder above this file's own.
+
+    `packed` is the room that it takes in a zip.
+    """
 
     path: PurePath
     size: int
@@ -22,6 +24,7 @@ class Entry:
     modified: datetime
     open: Callable[[], IO[bytes]]
     above: Callable[[], Iterable["Entry"]] = tuple
+    packed: int | None = None
 
 
 def on_disk(path: Path) -> Entry:
@@ -44,11 +47,8 @@ def in_zip(archive: Path, member: zipfile.ZipInfo, open_zip: Callable[[Path], zi
     inner = member_path(member)
 
     def open_member() -> IO[bytes]:
-        if member.flag_bits & _ENCRYPTED:
-            raise BadFile("is protected by a password; unpack the zip first")
-        # Python cannot bound the memory that the other methods use while they expand.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadFile("uses an unusual compression method; unpack the zip first")
+        if cause := archives.obstacle(member):
+            raise BadFile(cause)
         if expands_too_far(member.compress_size, member.file_size):
             raise BadFile(EXPANDS_TOO_FAR)
         return open_zip(archive).open(member)
@@ -69,6 +69,7 @@ def in_zip(archive: Path, member: zipfile.ZipInfo, open_zip: Callable[[Path], zi
         modified=modified,
         open=open_member,
         above=above,
+        packed=member.compress_size,
     )
 
 

@@ -4,15 +4,18 @@ import json
 import re
 from typing import Any, TextIO
 
-from cingulum.importers.limits import MAX_RECORD_CHARACTERS, TOO_LARGE, BadRecord
+from cingulum.cognition.nesting import is_deeper
+from cingulum.importers.limits import MAX_RECORD_CHARACTERS, MAX_RECORD_VALUES, TOO_LARGE, TOO_MANY_VALUES, BadRecord
 from cingulum.records import MAX_NESTING
 
 _CHUNK = 131_072
+_FIRST_WINDOW = 16_384
 # No token other than a string, and no pattern that is searched for, is longer than this.
 _MARGIN = 256
 _DECODER = json.JSONDecoder(strict=False)
 # Also passes byte-order marks, which joined files have in the middle, comments, and a chat's code fences.
 _BLANK = re.compile(r"(?:[\s\ufeff\x1a\x1e]+|//[^\n]*\n|```\w*)*+")
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"the record is nested deeper than the limit of {MAX_NESTING} levels"
@@ -81,9 +84,8 @@ class Scanner:
 
     def preview(self) -> tuple[Any, int]:
         """The value at the cursor, and the length of its text."""
-        value, end = self._decode()
-        source = self._buffer[self._at : end]
-        if source.count("{") + source.count("[") > MAX_NESTING and _is_too_deep(value):
+        value, source = self._decode()
+        if source.count("{") + source.count("[") > MAX_NESTING and is_deeper(value, MAX_NESTING):
             raise BadRecord(_TOO_DEEP)
         # Clients cut text in the middle of an emoji, and half of one cannot be stored as UTF-8.
         if _SURROGATE_ESCAPE.search(source):
@@ -91,22 +93,29 @@ class Scanner:
             value = json.loads(mended) if halves else value
         return value, len(source)
 
-    def _decode(self) -> tuple[Any, int]:
+    def _decode(self) -> tuple[Any, str]:
+        """It reads from a window that widens, since an error costs as much as all the text before it."""
+        size = _FIRST_WINDOW
         while True:
+            window = self.ahead(size := min(size, MAX_RECORD_CHARACTERS + 1))
+            if _has_too_many_values(window):
+                raise BadRecord(TOO_MANY_VALUES)
             try:
-                return _DECODER.raw_decode(self._buffer, self._at)
+                value, end = _DECODER.raw_decode(window)
             except RecursionError:
                 raise BadRecord(_TOO_DEEP) from None
             except json.JSONDecodeError as error:
-                unfinished = error.msg.startswith("Unterminated") or error.pos >= len(self._buffer)
-                may_go_on = unfinished or error.pos > len(self._buffer) - _MARGIN
-                if may_go_on and len(self._buffer) - self._at > MAX_RECORD_CHARACTERS:
-                    raise BadRecord(TOO_LARGE) from None
-                if not (may_go_on and self._fill()):
+                unfinished = error.msg.startswith("Unterminated") or error.pos >= len(window)
+                if len(window) < size or not (unfinished or error.pos > size - _MARGIN):
                     cause = "the record is cut short" if unfinished else error.msg.removesuffix(" at").lower()
                     raise BadRecord(f"not valid JSON: {cause}") from None
+                if size > MAX_RECORD_CHARACTERS:
+                    raise BadRecord(TOO_LARGE) from None
             except ValueError:
                 raise BadRecord("not valid JSON: a number is too long") from None
+            else:
+                return value, window[:end]
+            size *= 4
 
     def _move(self, to: int) -> None:
         self.line += self._buffer.count("\n", self._at, to)
@@ -124,11 +133,15 @@ class Scanner:
         return bool(more)
 
 
-def _is_too_deep(value: object) -> bool:
-    level: list[Any] = [value]
-    for _ in range(MAX_NESTING + 1):
-        containers = [item for item in level if isinstance(item, dict | list)]
-        if not containers:
-            return False
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    return True
+def _has_too_many_values(text: str) -> bool:
+    """Whether the value that it starts with has. Each value follows a comma or an opening bracket."""
+    if len(text) <= MAX_RECORD_VALUES or sum(map(text.count, ",[{")) <= MAX_RECORD_VALUES:
+        return False
+    depth = values = 0
+    for token in _TOKEN.finditer(text):
+        mark = text[token.start()]
+        depth += (mark in "[{") - (mark in "]}")
+        values += mark in ",[{"
+        if depth <= 0 or values > MAX_RECORD_VALUES:
+            break
+    return values > MAX_RECORD_VALUES

@@ -5,17 +5,20 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import zstandard
 
 from cingulum.errors import InvalidInput
+from cingulum.files import archives
 from cingulum.importers import entries, exports, selection
+from cingulum.importers.decoding import expanded_sizes
 from cingulum.importers.detect import read_items
 from cingulum.importers.entries import Entry
 from cingulum.importers.items import Item
-from cingulum.importers.limits import EXPANDS_TOO_FAR, BadFile, Unrecognised, expands_too_far
+from cingulum.importers.limits import EXPANDS_TOO_FAR, MAX_EXPANSION, BadFile, Unrecognised, expands_too_far
 from cingulum.importers.reading import Reading
 from cingulum.importers.times import Clock
 from cingulum.records import DateOrder, Problem
@@ -46,6 +49,7 @@ class Source:
         self.bytes_read = 0
         clock = Clock(self._dates, survey=self._survey_dates)
         try:
+            _refuse_endless(self._entry)
             yield from self._reader(Reading(self._entry, self.name, clock, self._named, self._advance))
         except Unrecognised as error:
             if self._named or not selection.is_side_file(self._entry.path):
@@ -102,6 +106,15 @@ def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | Non
     ]
 
 
+def _refuse_endless(entry: Entry) -> None:
+    """Expanding is far quicker than parsing, so it is tried first. Damage is reported when the reader reaches it."""
+    with entry.open() as file, suppress(OSError, *_DAMAGE):
+        for size in expanded_sizes(file):
+            # What is compressed twice has no allowance, or each of a zip's many members would claim it.
+            if expands_too_far(entry.size, size) if entry.packed is None else size > entry.packed * MAX_EXPANSION:
+                raise BadFile(EXPANDS_TOO_FAR)
+
+
 def _is_skill(path: Path) -> bool:
     return any(
         each.name.lower() == _SKILL_FILE and each.is_file() for each in (path.iterdir() if path.is_dir() else [path])
@@ -135,8 +148,13 @@ def _is_zip(path: Path) -> bool:
 
 
 def _members(archive: Path, open_zip: OpenZip, skills: list[Path]) -> list[Entry]:
-    with zipfile.ZipFile(archive) as listing:
-        wanted = [member for member in listing.infolist() if _wants_member(member)]
+    try:
+        listed = archives.members(archive)
+    except InvalidInput as error:
+        raise BadFile(str(error)) from None
+    if any(".." in entries.member_path(member).parts for member in listed):
+        raise BadFile("holds a file that leads out of its folder")
+    wanted = [member for member in listed if _wants_member(member)]
     if roots := {path.parent for path in map(entries.member_path, wanted) if path.name.lower() == _SKILL_FILE}:
         skills.append(archive)
         wanted = [member for member in wanted if roots.isdisjoint(entries.member_path(member).parents)]

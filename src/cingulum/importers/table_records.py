@@ -95,12 +95,15 @@ def _rows(source: Iterator[str], header: Header) -> Iterator[tuple[int, list[str
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     again: deque[str] = deque()
     used: list[str] = []
+    broke_at, breakage = 0, ""
 
     def feed() -> Iterator[str]:
         held = 0
         while True:
             # A quote that runs on into lines that broke one row would break this one too.
-            if used and (again or held > MAX_RECORD_CHARACTERS or len(used) > MAX_RECORD_VALUES):
+            if used and number < broke_at:
+                raise csv.Error(breakage)
+            if used and (held > MAX_RECORD_CHARACTERS or len(used) > MAX_RECORD_VALUES):
                 raise csv.Error
             if not (line := again.popleft() if again else next(source, "")):
                 return
@@ -121,6 +124,7 @@ def _rows(source: Iterator[str], header: Header) -> Iterator[tuple[int, list[str
         except csv.Error as error:
             # Tab-separated files often quote nothing, so a quotation mark there is only text.
             cells = used[0].rstrip("\n").split("\t")
+            broke_at, breakage = max((broke_at, breakage), (number + len(used) - 1, str(error)))
             is_open = "end of data" in str(error)
             again.extendleft(reversed(used[1:]))
             if header.delimiter == "\t" and not header.quoted and len(cells) == len(header.names):

@@ -1,20 +1,20 @@
 """Editing one server's table in TOML, and leaving the rest of the text as it is."""
 
 import re
-import tomllib
 from typing import Any
 
 import tomlkit
 
 from cingulum.errors import InvalidInput
 from cingulum.hooks.connect.json_text import line_end
+from cingulum.settings import read_toml
 
 
 class TomlText:
     def __init__(self, text: str) -> None:
         try:
             self.value: Any = _read(text)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise InvalidInput(f"it is not valid TOML: {error}") from None
         self.text, self._newline = text, line_end(text)
 
@@ -62,7 +62,7 @@ class TomlText:
         """Take the new text only if it means exactly what was intended."""
         try:
             value = _read(text)
-        except tomllib.TOMLDecodeError:
+        except ValueError:
             return False
         if _meaning(value) != _meaning(wanted):
             return False
@@ -76,7 +76,7 @@ class TomlText:
 
 def _read(text: str) -> dict[str, Any]:
     # Floats stay text, or a file that holds nan would never equal itself.
-    return tomllib.loads(text, parse_float=str)
+    return read_toml(text, parse_float=str)
 
 
 def _meaning(value: dict[str, Any]) -> dict[str, Any]:

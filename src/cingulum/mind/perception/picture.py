@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from cingulum.errors import InvalidInput
+from cingulum.records import MAX_IMAGE_BYTES
 
 # Pillow reads many more, some by running another program.
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
-MAX_BYTES = 50_000_000
 MAX_PIXELS = 64_000_000
 # Models shrink anything larger themselves.
 MODEL_SIDE = 1280
@@ -24,15 +24,15 @@ def read(path: Path) -> bytes:
         if not path.is_file():
             raise InvalidInput(f"{path} is not a file" if path.exists() else f"there is no file {path}")
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(MAX_IMAGE_BYTES + 1)
     except OSError as error:
         raise InvalidInput(f"cannot read {path}: {error.strerror}") from error
 
 
 def decoded(data: bytes, name: str) -> Image.Image:
     """The first frame, in RGB."""
-    if len(data) > MAX_BYTES:
-        raise InvalidInput(f"an image can have {MAX_BYTES // 10**6} MB, and {name} has more")
+    if len(data) > MAX_IMAGE_BYTES:
+        raise InvalidInput(f"an image can have {MAX_IMAGE_BYTES // 10**6} MB, and {name} has more")
     too_large = InvalidInput(f"an image can have {MAX_PIXELS // 10**6} megapixels, and {name} has more")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:

@@ -6,13 +6,14 @@ import re
 import stat
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cingulum.errors import InvalidInput
-from cingulum.files import encodings
+from cingulum.files import archives, encodings
 from cingulum.intake.redaction import redact
 from cingulum.intake.screening import gives_orders, screen
 from cingulum.mind.skills import document
@@ -33,7 +34,7 @@ _CLUTTER = re.compile(
     r"\.git|\.venv|__pycache__|__MACOSX|node_modules|\.DS_Store|Thumbs\.db|desktop\.ini|\.cingulum-id"
     r"|\._.*|.*\.sw[a-p]|.*~|\.#.*|#.*#|\.env"
 )
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError)
 
 
 class File(NamedTuple):
@@ -203,22 +204,29 @@ def _in_folders(folder: Path, visited: set[Path], depth: int) -> Iterator[Candid
 
 
 def _in_zip(path: Path) -> Iterator[Candidate]:
-    with zipfile.ZipFile(path) as archive:
-        members = {PurePosixPath(each.filename.replace("\\", "/")): each for each in archive.infolist()}
-        kept = {
-            name: each
-            for name, each in members.items()
-            if not each.is_dir() and not any(map(_CLUTTER.fullmatch, name.parts))
-        }
-        roots = {name.parent for name in kept if _is_main(name.name)}
-        for root in sorted(each for each in roots if roots.isdisjoint(each.parents)):
-            own = {name.relative_to(root): each for name, each in kept.items() if name.is_relative_to(root)}
-            mark = members.get(root / ID_FILE)
-            id = archive.read(mark).decode(errors="replace").strip() if mark and mark.file_size < 100 else ""
-            yield Candidate(str(path / str(root).lstrip("/")), root.name or path.stem, partial(_unzip, path, own), id)
+    try:
+        members = {PurePosixPath(each.filename.replace("\\", "/")): each for each in archives.members(path)}
+    except InvalidInput as error:
+        raise InvalidInput(f"{path} {error}") from None
+    kept = {
+        name: each
+        for name, each in members.items()
+        if name.parts and not each.is_dir() and not any(map(_CLUTTER.fullmatch, name.parts))
+    }
+    roots = {name.parent for name in kept if _is_main(name.name)}
+    owned = defaultdict[PurePosixPath, dict[PurePosixPath, zipfile.ZipInfo]](dict)
+    for name, each in kept.items():
+        if root := next((above for above in reversed(name.parents) if above in roots), None):
+            owned[root][name.relative_to(root)] = each
+    # Listing a zip is slow, so it stays open for as long as its candidates live.
+    archive = zipfile.ZipFile(path)
+    for root, own in sorted(owned.items()):
+        mark = members.get(root / ID_FILE)
+        id = archives.read(archive, mark).decode(errors="replace").strip() if mark and mark.file_size < 100 else ""
+        yield Candidate(str(path / str(root).lstrip("/")), root.name or path.stem, partial(_unzip, archive, own), id)
 
 
-def _unzip(path: Path, members: Mapping[PurePosixPath, zipfile.ZipInfo]) -> Files:
+def _unzip(archive: zipfile.ZipFile, members: Mapping[PurePosixPath, zipfile.ZipInfo]) -> Files:
     _bound([each.file_size for each in members.values()])
     for name, each in members.items():
         if ".." in name.parts or ":" in name.parts[0] or stat.S_ISLNK(each.external_attr >> 16):
@@ -226,10 +234,9 @@ def _unzip(path: Path, members: Mapping[PurePosixPath, zipfile.ZipInfo]) -> File
         if not members.keys().isdisjoint(name.parents):
             raise InvalidInput(f"{name} lies under a file")
     try:
-        with zipfile.ZipFile(path) as archive:
-            return {
-                str(name): File(archive.read(each), bool(each.external_attr >> 16 & stat.S_IXUSR))
-                for name, each in members.items()
-            }
+        return {
+            str(name): File(archives.read(archive, each), bool(each.external_attr >> 16 & stat.S_IXUSR))
+            for name, each in members.items()
+        }
     except (OSError, *_DAMAGE) as error:
         raise InvalidInput("its zip is damaged or locked") from error

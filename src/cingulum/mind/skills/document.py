@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 NAME_CHARACTERS, DESCRIPTION_CHARACTERS, COMPATIBILITY_CHARACTERS = 64, 1024, 500
 _TEXT_FIELDS = ("name", "description", "license", "compatibility", "allowed-tools")
 # YAML's anchors can make a small text into a vast value.
-MOST_VALUES = 5000
+MOST_VALUES, MOST_CHARACTERS = 5000, 1_000_000
 
 PARAMETER_NAME = "[a-z][a-z0-9_]*"
 _PARAMETER = re.compile(rf"`?({PARAMETER_NAME})`?(?:\s*[:–—-]\s*(.*?))??\s*(?:\(default: (`*)(.*)\3\))?", re.DOTALL)
@@ -154,12 +154,15 @@ def one_line(text: str) -> str:
 
 
 def _is_modest(value: Any) -> bool:
-    waiting = [value]
+    waiting, characters = [value], 0
     for _ in range(MOST_VALUES):
         if not waiting:
-            return True
+            return characters <= MOST_CHARACTERS
         each = waiting.pop()
-        waiting += each.values() if isinstance(each, dict) else each if isinstance(each, list) else ()
+        characters += len(each) if isinstance(each, str) else 0
+        waiting += [*each, *each.values()] if isinstance(each, dict) else each if isinstance(each, list | tuple) else ()
+        if len(waiting) > MOST_VALUES:
+            break
     return False
 
 
