@@ -26,10 +26,13 @@ Step = Callable[[Write], object]
 
 
 class Carrying:
-    """`added` are the memories that this import has brought. Those that come to an `empty` brain meet no others."""
+    """`added` are the memories that this import has brought.
 
-    def __init__(self, keeper: Keeper, scope: str | None, added: Collection[str], *, trust: bool, empty: bool) -> None:
-        self._keeper, self._scope, self._added, self._trust, self._empty = keeper, scope, added, trust, empty
+    If they are the `first` in the brain, they have met all others already, and what was settled between them stays so.
+    """
+
+    def __init__(self, keeper: Keeper, scope: str | None, added: Collection[str], *, trust: bool, first: bool) -> None:
+        self._keeper, self._scope, self._added, self._trust, self._first = keeper, scope, added, trust, first
 
     def checked(self, given: Carried) -> Step | None:
         """How to write it, or None if that needs trust. Raises InvalidInput before anything is written."""
@@ -75,7 +78,7 @@ class Carrying:
             key=gate.name(past.key, "the key") if self._trust and past.key else None,
             restated_at=past.restated_at and _time(past.restated_at),
             rehearsed_at=past.rehearsed_at and _time(past.rehearsed_at),
-            compared=past.compared and as_it_was and self._empty,
+            compared=past.compared and as_it_was and self._first,
             intensity=_number(past.intensity, 0, 1, name="the intensity"),
             helped=gate.count(past.helped, "helped", least=0),
             ignored=gate.count(past.ignored, "ignored", least=0),

@@ -64,8 +64,8 @@ class Importer:
         self._added: set[str] = set()
         self._finished: list[str] = []
         self._characters = 0
-        is_empty = not carried.is_any_memory(desk.store)
-        self._carrying = Carrying(keeper, self._scope, self._added, trust=trust, empty=is_empty)
+        is_first = not carried.is_any_compared(desk.store)
+        self._carrying = Carrying(keeper, self._scope, self._added, trust=trust, first=is_first)
         self._steps: list[Step] = []
         self._withheld = False
 
@@ -268,20 +268,26 @@ class Importer:
                 shelf.set_title(write, gate.name(session, "a session's id"), title)
             for step in self._steps:
                 step(write)
-            for mark in self._finished:
+            # A file whose links are yet to be written must be read again, should this be cut short.
+            for mark in () if self._links else self._finished:
                 catalogue.mark_imported(write, mark)
         self._report.operation = self._report.operation or write.operation_id
-        self._turns, self._memories, self._titles, self._finished, self._characters = [], [], {}, [], 0
+        self._turns, self._memories, self._titles, self._characters = [], [], {}, 0
+        self._finished = self._finished if self._links else []
         self._steps = []
 
     def _restore_links(self) -> None:
         """Last, when their targets have arrived. A memory that the brain had already keeps the links that it has."""
-        for some in batches([id for id in self._links if id in self._added], BATCH_ITEMS):
+        # An import that was cut short may have brought a memory, and not its links.
+        resumed = catalogue.awaiting_links(self._store) if self._links.keys() - self._added else ()
+        for some in batches([id for id in self._links if id in self._added or id in resumed], BATCH_ITEMS):
             with self._desk.writing(self._operation, bulk=True) as write:
                 for id in some:
                     if source := memories.with_id(write, id):
                         linking.restore(write, source, self._links[id])
         self._links = {}
+        if self._finished:
+            self._flush()
 
     def _write_turns(self, write: Write) -> None:
         before = len(write.changed)

@@ -19,6 +19,8 @@ from cingulum.store.schema import faculty_states, mentions, operations, readings
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
 
+# Their state is a place in this brain's feed. In another, it would pass over what they have not read.
+FEED_READERS = ("user_model",)
 _MADE_BY = and_(operations.c.owner == versions.c.owner, operations.c.id == versions.c.operation)
 
 
@@ -175,7 +177,8 @@ def rest(store: Store) -> Iterator[Carried]:
     for row in store.rows(store.select(schema.exclusions).order_by(*schema.exclusions.c["what", "name"])):
         yield Exclusion(row.what, row.name)
     for row in store.rows(store.select(faculty_states).order_by(faculty_states.c.faculty)):
-        yield Calibration(row.faculty, catalogue.faculty_state(store, row.faculty))
+        if row.faculty not in FEED_READERS:
+            yield Calibration(row.faculty, catalogue.faculty_state(store, row.faculty))
     for row in store.rows(store.select(readings).order_by(*readings.c["session", "part"])):
         counted = store.select(turns, *(func.count().filter(turns.c.position < each) for each in _places(row)))
         ((position, until, invited),) = store.rows(
@@ -190,9 +193,9 @@ def _places(reading: Row[Any]) -> tuple[int, int, int]:
     return reading.position, reading.until, reading.invited
 
 
-def is_any_memory(store: Store) -> bool:
+def is_any_compared(store: Store) -> bool:
     query = store.select(schema.memories, schema.memories.c.id).where(schema.memories.c.operation != WITHDRAWN)
-    return bool(store.rows(query.limit(1)))
+    return bool(store.rows(query.where(schema.memories.c.uncompared.is_(None)).limit(1)))
 
 
 def is_as_imported(write: Write, row: Row[Any], past: Past) -> bool:
