@@ -24,6 +24,7 @@ _ENVELOPE = re.compile(
     r"(?:\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\] )?"
 )
 _REPLY_TAG = re.compile(r"\[\[reply_to(?:_current|: ?[\w-]+)\]\]\s*")
+_ADDED = {"user": _ENVELOPE, "assistant": _REPLY_TAG}
 
 
 class OpenClaw(Format):
@@ -70,9 +71,7 @@ def _turn(fields: Mapping[str, Any]) -> Turn:
     if not speaker:
         raise BadRecord("the message has no role")
     turn = turn_of_message(speaker, message)
-    if speaker in ("user", "assistant") and (
-        added := (_ENVELOPE if speaker == "user" else _REPLY_TAG).match(turn.text)
-    ):
+    if speaker in _ADDED and (added := _ADDED[speaker].match(turn.text)):
         turn = replace(turn, text=turn.text[added.end() :])
     is_relayed = as_dict(message.get("provenance")).get("kind") not in (None, "external_user")
     is_spoken = speaker in ("assistant", "tool") or (
