@@ -1,6 +1,5 @@
 """The `cingulum` command."""
 
-import io
 import os
 import sys
 
@@ -35,6 +34,7 @@ from cingulum.cli import (
     world,
 )
 from cingulum.cli.common import brain_option, complain
+from cingulum.cli.streams import guard
 from cingulum.errors import Error
 
 INTERRUPTED = 130
@@ -84,9 +84,7 @@ def app(context: click.Context, brain: str | None) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    guard()
     if os.name == "posix":  # Under a locale such as C, Python hands over bytes that it could not decode.
         sys.argv[1:] = map(_as_typed, sys.argv[1:])
     status = _run()

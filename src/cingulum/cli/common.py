@@ -17,7 +17,7 @@ from cingulum import settings
 from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.errors import InvalidInput
-from cingulum.records import Origin, Progress
+from cingulum.records import MAX_BODY_BYTES, MAX_REQUEST_BYTES, Origin, Progress
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
@@ -32,6 +32,12 @@ all_scopes_option = click.option("--all-scopes", "-a", is_flag=True, help="Look 
 
 def one_of(choices: Any) -> "click.Choice[str]":
     return click.Choice(get_args(choices))
+
+
+def piped_body() -> str:
+    if len(body := sys.stdin.read(MAX_REQUEST_BYTES + 1)) > MAX_REQUEST_BYTES:
+        raise InvalidInput(f"a body can have {MAX_BODY_BYTES // 1000} KB, and this one has more")
+    return body.removeprefix("\ufeff")
 
 
 def origin() -> Origin:
@@ -90,12 +96,15 @@ def complain(message: str) -> None:
 def progress_bars() -> Iterator[Progress]:
     """A bar for each stage at a terminal; elsewhere, a line for each tenth of a long one."""
     from rich import progress
-    from rich.console import Console
+
+    from cingulum.cli.drawing import Console
 
     console = Console(stderr=True)
     stages: dict[str, progress.TaskID] = {}
     tenths: dict[str, int] = {}
-    with progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+    # A stage may name a file, in which brackets are no markup.
+    columns = progress.TextColumn("{task.description}", markup=False), *progress.Progress.get_default_columns()[1:]
+    with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
 
         def report(stage: str, done: int, total: int) -> None:
             if stage not in stages:

@@ -6,13 +6,14 @@ from contextlib import AbstractContextManager
 from math import ceil
 from typing import Self
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 from rich.theme import Theme
 
 from cingulum.chat.reply import Reply
+from cingulum.cli.drawing import Console
 from cingulum.cli.talk import markdown, plain
 from cingulum.display.text import harmless
 from cingulum.records import Piece
