@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from sqlalchemy import func
 
-from cingulum.store.schema import aliases, exclusions, faculty_states, imported_files, memories, turns
+from cingulum.store.schema import (
+    aliases,
+    exclusions,
+    faculty_states,
+    imported_files,
+    links,
+    memories,
+    operations,
+    turns,
+    undo_rows,
+)
 from cingulum.store.store import Store
 from cingulum.store.write import WITHDRAWN, Write
 
@@ -34,6 +44,16 @@ def was_imported(source: Store | Write, digest: str) -> bool:
 def mark_imported(write: Write, digest: str) -> None:
     if not was_imported(write, digest):
         write.insert(imported_files, [{"digest": digest, "at": write.now}])
+
+
+def awaiting_links(store: Store) -> set[str]:
+    """The memories that are as an import left them, and that no import has given a link."""
+    imports = store.select(operations, operations.c.id).where(operations.c.action == "import")
+    by_import = undo_rows.c.table_name == links.name, undo_rows.c.operation.in_(imports)
+    linked = {row.ordinal for row in store.rows(store.select(undo_rows, undo_rows.c.ordinal).where(*by_import))}
+    untouched = memories.c.version == 1, memories.c.operation.in_(imports)
+    rows = store.rows(store.select(memories, *memories.c["id", "ordinal"]).where(*untouched))
+    return {row.id for row in rows if row.ordinal not in linked}
 
 
 def excluded(source: Store | Write) -> set[tuple[str, str]]:
