@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Dialect, Engine, QueuePool, create_engine
+from sqlalchemy import URL, Dialect, Engine, QueuePool, create_engine, event
 from sqlalchemy.util import LRUCache
 
 _COMPILED: LRUCache[Any, Any] = LRUCache(1000)
@@ -19,6 +19,12 @@ def _dialect() -> Dialect:
     first.connect().close()
     first.dispose()
     return first.dialect
+
+
+def _roll_back(connection: sqlite3.Connection | None, _: object) -> None:
+    """SQLAlchemy takes a failed commit for the transaction's end. SQLite may keep it open, with the write lock."""
+    if connection and connection.in_transaction:
+        connection.rollback()
 
 
 def engine(path: Path, pragmas: Sequence[str], kept: int, busy_seconds: float) -> Engine:
@@ -35,5 +41,6 @@ def engine(path: Path, pragmas: Sequence[str], kept: int, busy_seconds: float) -
         return connection
 
     pool = QueuePool(connect, pool_size=kept, max_overflow=-1, use_lifo=True, dialect=_dialect())
+    event.listen(pool, "checkin", _roll_back)
     address = URL.create("sqlite", database=str(path))
     return Engine(pool, _dialect(), address, hide_parameters=True, execution_options={"compiled_cache": _COMPILED})
