@@ -14,6 +14,7 @@ from cingulum.errors import InvalidInput
 from cingulum.records import MAX_BODY_BYTES, About
 
 INDEX = "INDEX.md"
+DRAFT = ".cingulum.tmp"
 # Room for the largest body in UTF-16 with its exact copy, and for front matter.
 MAX_FILE_BYTES = 8 * MAX_BODY_BYTES
 # Two saves this close together can bear the same time: on most file systems, and on those that count in seconds.
@@ -118,7 +119,7 @@ class Folder:
         if over is None:
             file.parent.mkdir(parents=True, exist_ok=True)
         # Writers take turns, so one name will do, and what a crash left is soon overwritten.
-        draft = file.with_name(".cingulum.tmp")
+        draft = file.with_name(DRAFT)
         try:
             draft.unlink(missing_ok=True)
             with draft.open("xb") as stream:

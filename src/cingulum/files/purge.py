@@ -8,7 +8,7 @@ from pathlib import Path
 from cingulum.errors import InvalidInput
 from cingulum.files import encodings, folder, listing, markdown
 from cingulum.files.context import Context
-from cingulum.files.folder import INDEX, MAX_FILE_BYTES, Changed
+from cingulum.files.folder import DRAFT, INDEX, MAX_FILE_BYTES, Changed
 from cingulum.store import mirror
 
 
@@ -23,7 +23,8 @@ def sweep(context: Context, ids: Collection[str]) -> list[str]:
     paths = set(_every_file(context.folder.root))
     for path in sorted(paths):
         try:
-            if path in own or _clean(context, path, erased, mention):
+            # A draft that a crash left may be cut off before its id, or be a draft of the list.
+            if path in own or Path(path).name == DRAFT or _clean(context, path, erased, mention):
                 context.folder.remove(path)
                 own.add(path)
         except (OSError, InvalidInput, Changed):

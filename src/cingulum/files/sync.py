@@ -10,6 +10,7 @@ from cingulum.files import absences, folder, linked, listing
 from cingulum.files.context import BATCH, LOCK_FILE, Context, Synced
 from cingulum.files.inward import Inward, in_order
 from cingulum.files.outward import Outward
+from cingulum.intake.unfinished import NOTE
 from cingulum.store import feed, mirror
 from cingulum.store.mirror import Position, Tracked
 from cingulum.store.rows import batches
@@ -25,7 +26,7 @@ MOST_WAITS = 4
 # Between batches, so that other writers get the lock.
 BREATH_SECONDS = 0.004
 
-_IGNORED = ("*.db", "*.db-*", "/index/", "/logs/", "/resident/", f"/{LOCK_FILE}", ".cingulum.tmp")
+_IGNORED = ("*.db", "*.db-*", "/index/", "/logs/", "/resident/", f"/{LOCK_FILE}", f"/{NOTE}*", folder.DRAFT)
 GITIGNORE = "\n".join(["# What Cingulum keeps beside the Markdown.", *_IGNORED, ""])
 
 
@@ -167,8 +168,9 @@ class Sync:
                 head = feed.head(self._context.store)
                 if not self._mirror.count("", 1, ["present", "missing"]):
                     self._folder.root.mkdir(exist_ok=True)
-                with suppress(FileExistsError), (self._context.desk.folder / ".gitignore").open("xb") as file:
-                    file.write(GITIGNORE.encode())
+                # Whole or not at all, since half of it would let git take the record.
+                if (beside := folder.Folder(self._context.desk.folder)).stamp(".gitignore") is None:
+                    beside.write(".gitignore", GITIGNORE.encode(), None)
                 self._mirror.save(position=Position(head.epoch, 0, head.erasure, False))
 
     def _reconcile(self) -> None:

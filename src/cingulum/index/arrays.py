@@ -55,6 +55,10 @@ class MappedArray:
             raise DamagedIndex(f"{self._path.name} is cut short")
         return array[:length]
 
+    def length(self) -> int:
+        """All that the file holds, with its room to grow."""
+        return self._path.stat().st_size // self._dtype.itemsize if self._path.exists() else 0
+
     def grow(self, length: int) -> NDArray[Any]:
         if len(self._mapped[1]) < length:
             with self._path.open("ab") as file:

@@ -78,6 +78,19 @@ class Columns:
                 self.counters["rows"] = max(self.counters["rows"], ordinals[-1] + 1)
                 self.counters["position"] = position
 
+    def sweep(self, timeout: float) -> None:
+        """Zero the terms that no row owns, which a writer that was cut short leaves behind."""
+        with locked(self._lock, timeout):
+            if not (count := max(self._terms.length(), self.counters["terms"])):
+                return
+            rows, terms = self.rows, self._terms.view(count)
+            edges = np.zeros(count + 1, np.int8)
+            owners = rows[rows["terms_count"] > 0]
+            edges[owners["terms_start"]] += 1
+            edges[owners["terms_start"] + owners["terms_count"]] -= 1
+            terms[(np.cumsum(edges[:-1], dtype=np.int8) == 0) & (terms["code"] != 0)] = 0
+            self._terms.sync()
+
     def _put(self, ordinals: list[int], described: list[Described]) -> None:
         rows = self._rows.grow(ordinals[-1] + 1)
         old = rows[ordinals]

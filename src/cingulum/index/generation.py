@@ -90,6 +90,7 @@ class Generation:
             leftovers = self.leftovers()
             if not leftovers or feed.head(self._store).epoch != self.head.epoch:
                 return
+            self.columns.sweep(LOCK_SECONDS)
             for folder in self.folder.glob("vectors-*"):
                 Vectors(folder).sweep(self.columns)
             for path in leftovers:

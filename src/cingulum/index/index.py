@@ -179,7 +179,7 @@ class Index:
     def claiming_backlog(self) -> Iterator[None]:
         """Keeps other processes from embedding the same backlog in their background."""
         with ExitStack() as stack:
-            with suppress(Busy):
+            with suppress(Busy, OSError):
                 stack.enter_context(locked(self._root / "backlog.lock", 0))
             yield
 

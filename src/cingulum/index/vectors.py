@@ -85,6 +85,8 @@ class Vectors:
             view.spans[erased[erased < len(view.spans)]] = 0
             view.values[gone] = 0
             view.pieces[gone] = 0
+            # A writer that was cut short leaves values that it had yet to count.
+            self._values.view(self._values.length())[view.values.size :] = 0
             for array in (self._values, self._pieces, self._spans):
                 array.sync()
 

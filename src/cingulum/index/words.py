@@ -1,5 +1,8 @@
 """The inverted index. It nominates items and counts terms; the columns score them."""
 
+import errno
+import os
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,6 +26,8 @@ from cingulum.store.store import Store
 COMMIT_ENTRIES = 20_000
 READ_ENTRIES = 500
 WRITER_BYTES = 50_000_000
+_SYSTEM_ERROR = re.compile(r"(?:os error|Os \{ code:) (\d+)")
+_DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EMFILE)
 
 
 def _schema() -> tantivy.Schema:
@@ -42,6 +47,9 @@ def _tantivy_errors() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
+        # A disk that is full is no reason to throw the index away.
+        if (named := _SYSTEM_ERROR.search(str(error))) and (code := int(named[1])) in _DISK_FAILURES:
+            raise OSError(code, os.strerror(code)) from error
         raise DamagedIndex(str(error).splitlines()[0]) from error
 
 

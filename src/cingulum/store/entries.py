@@ -7,13 +7,17 @@ from sqlalchemy import Row
 
 from cingulum.store import plain
 from cingulum.store.rows import BATCH, digest, new_id
-from cingulum.store.schema import entries, entry_revisions, undo_rows
+from cingulum.store.schema import entries, entry_revisions, tombstones, undo_rows
 from cingulum.store.store import Store
 from cingulum.store.write import Write
 
 
 def entry_digest(id: str) -> str:
     return digest("entry", id)
+
+
+def was_erased(store: Store, id: str) -> bool:
+    return bool(store.rows(store.select(tombstones).where(tombstones.c.digest == entry_digest(id))))
 
 
 def source_name(id: str) -> str:

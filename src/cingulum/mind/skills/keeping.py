@@ -12,6 +12,7 @@ from cingulum.mind.skills.bundle import Bundle
 from cingulum.mind.skills.disk import Disk, Mark
 from cingulum.mind.skills.sharing import Sharing
 from cingulum.mind.skills.standing import REMOVED, Card
+from cingulum.store import entries
 from cingulum.store.rows import new_id
 from cingulum.store.write import Operation
 
@@ -112,7 +113,7 @@ class Keeping:
 
     def _was_taken_back(self, mark: Mark) -> bool:
         """As against a record that was lost or put back from a backup, after which the folder is all there is."""
-        if any(card.id == mark.id for card in self.cards.forgotten()):
+        if any(card.id == mark.id for card in self.cards.forgotten()) or entries.was_erased(self._desk.store, mark.id):
             return True
         try:
             return any(card.state == REMOVED for card in self.cards.find(id=mark.id)) or bool(
