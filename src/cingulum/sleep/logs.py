@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import zlib
 from collections import defaultdict
 from datetime import UTC, datetime
+from pathlib import Path
 
 from cingulum.errors import StorageError
 from cingulum.intake.desk import Desk
@@ -29,8 +31,7 @@ def rotate(desk: Desk, now: datetime, *, dry_run: bool) -> tuple[list[str], list
         try:
             for name in kept:
                 folder.mkdir(exist_ok=True)
-                with gzip.open(folder / f"{name}{SUFFIX}", "at", encoding="utf-8") as file:
-                    file.writelines(months[name])
+                _add(folder / f"{name}{SUFFIX}", months[name])
             for name in expired:
                 (folder / f"{name}{SUFFIX}").unlink(missing_ok=True)
         except OSError as error:
@@ -38,3 +39,15 @@ def rotate(desk: Desk, now: datetime, *, dry_run: bool) -> tuple[list[str], list
         if events:
             desk.churn.drop_logged(this_month, events[-1]["number"])
     return kept, sorted(expired)
+
+
+def _add(archive: Path, lines: list[str]) -> None:
+    """Whole or not at all, and once only, though a night that was cut short may have added them already."""
+    try:
+        old = gzip.decompress(archive.read_bytes()).decode().splitlines(keepends=True) if archive.exists() else []
+    except (EOFError, ValueError, gzip.BadGzipFile, zlib.error):
+        archive.replace(archive.with_name(f"{archive.name}.damaged"))
+        old = []
+    draft = archive.with_name(".draft")
+    draft.write_bytes(gzip.compress("".join(dict.fromkeys(old + lines)).encode()))
+    draft.replace(archive)

@@ -11,7 +11,7 @@ from sqlalchemy import Row
 from cingulum.attention.attention import Attention
 from cingulum.cognition import association, scopes
 from cingulum.cognition.strength import lapsed_before
-from cingulum.errors import InvalidInput
+from cingulum.errors import InvalidInput, StorageError
 from cingulum.index.arrays import Busy, locked
 from cingulum.records import EXPIRED
 from cingulum.reports import Slept
@@ -58,6 +58,8 @@ class Night:
                     diary.keep(self._desk, self._report, erasures)
         except Busy:
             raise InvalidInput("the brain is asleep already, in another process") from None
+        except OSError as error:
+            raise StorageError(f"sleep was cut short ({error}); running it again finishes it") from error
         finally:
             self._desk.tell_followers()
         return self._report
