@@ -16,6 +16,8 @@ _DECODER = json.JSONDecoder(strict=False)
 # Also passes byte-order marks, which joined files have in the middle, comments, and a chat's code fences.
 _BLANK = re.compile(r"(?:[\s\ufeff\x1a\x1e]+|//[^\n]*\n|```\w*)*+")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
+# All that may follow an error when the text ends part-way through a word, a number or an escape.
+_CUT_TOKEN = re.compile(r"|n|nul?|t|tru?|f|fa|fals?|[-.]|[eE][-+]?|\\?u[0-9a-fA-F]{0,4}")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = f"the record is nested deeper than the limit of {MAX_NESTING} levels"
@@ -105,7 +107,7 @@ class Scanner:
             except RecursionError:
                 raise BadRecord(_TOO_DEEP) from None
             except json.JSONDecodeError as error:
-                unfinished = error.msg.startswith("Unterminated") or error.pos >= len(window)
+                unfinished = error.msg.startswith("Unterminated") or _CUT_TOKEN.fullmatch(window, error.pos)
                 if len(window) < size or not (unfinished or error.pos > size - _MARGIN):
                     cause = "the record is cut short" if unfinished else error.msg.removesuffix(" at").lower()
                     raise BadRecord(f"not valid JSON: {cause}") from None
