@@ -31,24 +31,12 @@ QUESTION = "Which violin is kept by the orchard?"
 SESSIONS, TURNS, MEMORIES = 4, 30, 12
 LOG = "brain.db-wal"
 INDEX = "index/local/*/"
+SEGMENT = ("*.idx", "*.pos", "*.term", "*.store", "*.fast", "*.fieldnorm")
 FILES = {
     "Record": ["brain.db", LOG],
     "Working memory and logs": ["working.db", "logs.db", "logs/*.gz"],
     "Index: columns": [f"{INDEX}columns/{name}" for name in ("counters", "rows", "terms")],
-    "Index: words": [
-        f"{INDEX}words-0/{name}"
-        for name in (
-            "counters",
-            "meta.json",
-            ".managed.json",
-            "*.idx",
-            "*.pos",
-            "*.term",
-            "*.store",
-            "*.fast",
-            "*.fieldnorm",
-        )
-    ],
+    "Index: words": [f"{INDEX}words-0/{name}" for name in ("counters", "meta.json", ".managed.json", *SEGMENT)],
     "Index: vectors": [f"{INDEX}vectors-*/{name}" for name in ("counters", "model", "pieces", "spans", "values")],
     "Memories' files": ["memories/*/*.md", "memories/INDEX.md"],
     "Skills": ["skills/deploy/SKILL.md", "skills/.snapshots/*/*/SKILL.md", "skills/.snapshots/seen.json"],
@@ -56,8 +44,14 @@ FILES = {
     "The resident's files": ["resident/address", "resident/notes/*", "resident/bookmarks/*"],
 }
 OWN_WORDS = FILES["Identity, core and settings"]
-# What is left of a person's file is then a file that they could have saved.
-LIKE_AN_EDIT = {(name, way) for name in OWN_WORDS for way in ("deleted", "emptied", "cut short")}
+# All that may go unnamed. What is left is a file that a person could have saved, or nothing that was needed.
+UNNAMED = {
+    # Flipped letters can read as a Windows code page.
+    **dict.fromkeys(OWN_WORDS, ("deleted", "emptied", "cut short", "bytes flipped")),
+    **dict.fromkeys(("working.db", "logs.db"), ("deleted", "emptied")),
+    **dict.fromkeys(("logs/*.gz", f"{INDEX}vectors-*/model", "skills/.snapshots/seen.json"), ("deleted",)),
+    **dict.fromkeys(FILES["The resident's files"], ("deleted",)),
+}
 COMMANDS = (("recall", QUESTION), ("list",), ("skills",), ("core",), ("status",), ("remember", "The gate is green"))
 
 
@@ -82,7 +76,7 @@ WAYS: dict[str, Callable[[Path], object]] = {
 }
 
 
-def live_in(folder: Path, **options: Any) -> None:
+def live_in(folder: Path) -> None:
     """Also leaves a copy beside it, as a crash would: with its latest writes only in the log."""
     (folder / "core").mkdir(parents=True)
     (folder / "identity.md").write_text("You are Wren, and you answer briefly and kindly, in plain words.\n" * 3)
@@ -97,7 +91,7 @@ def live_in(folder: Path, **options: Any) -> None:
         said = [" ".join(chance.choices(WORDS, k=40)) for _ in range(TURNS)]
         brain.record(f"talk-{session}", [cingulum.Turn(("user", "assistant")[n % 2], t) for n, t in enumerate(said)])
 
-    with cingulum.open(folder, **options) as brain:
+    with cingulum.open(folder) as brain:
         for session in range(SESSIONS - 1):
             talk(brain, session)
         for number, word in enumerate(WORDS[:MEMORIES]):
@@ -110,10 +104,11 @@ def live_in(folder: Path, **options: Any) -> None:
         brain.reindex(missing_only=True)
     quarters = Quarters(str(folder))
     event = {"client": "claude-code", "session": "missed", "transcript": "", "folder": "", "kind": "stop"}
-    quarters.leave_note({**event, "private": False})
+    quarters.create()
+    quarters.write(event, "notes", "missed")
     quarters.write({**event, "offset": 0}, "bookmarks", "missed")
     quarters.write({"pid": 0, "space": "elsewhere", "port": None, "secret": "0" * 32}, "address")
-    with cingulum.open(folder, **options) as brain:
+    with cingulum.open(folder) as brain:
         talk(brain, SESSIONS - 1)
         brain.reindex(missing_only=True)
         shutil.copytree(folder, f"{folder}-crashed", ignore=shutil.ignore_patterns("*-shm"))
@@ -144,7 +139,7 @@ def forked(work: Callable[[], Any]) -> Any:
                 ctypes.CDLL(None).capset((ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)())
             result = work()
         except BaseException:  # noqa: BLE001
-            result = {"failure": traceback.format_exc(-4)}
+            result = {"failure": traceback.format_exc(-2)}
         os.write(writing, json.dumps(result).encode())
         os._exit(0)
     os.close(writing)
@@ -175,8 +170,9 @@ def treat(folder: Path, path: Path, name: str, way: str, sound: dict[str, Any]) 
     found = checks.damage(str(folder))
     assert fingerprints(folder) == before, "the doctor changed a file"
     if not found:
+        assert way in UNNAMED.get(name, ()), "it went unnoticed"
         assert contents(folder) == sound, "it went unnoticed, and changed what the brain holds"
-        return "edit" if (name, way) in LIKE_AN_EDIT or name in OWN_WORDS else "harmless"
+        return "edit" if name in OWN_WORDS else "harmless"
     # An index's file is judged by its neighbours, so either may be named.
     place = str(path.parent.relative_to(folder)) if name.startswith("index") else path.name
     assert any(place in f"{each.path} {each.problem}" and each.remedy for each in found), f"it named {found}"
@@ -214,21 +210,21 @@ def trial(root: Path, name: str, way: str, sound: dict[str, Any]) -> tuple[str, 
 
 
 def run(root: Path, cases: list[tuple[str, str, str]]) -> int:
-    for module in ("opening", "repair.mending", "sleep.night"):
-        __import__(f"cingulum.{module}")
+    os.environ["CINGULUM_EMBEDDER"] = "" if any("vectors" in name for _, name, _ in cases) else "off"
     assert not (built := forked(lambda: live_in(root / "lived"))), built["failure"]
-    assert not (false := forked(lambda: str(checks.damage(str(root / "lived-crashed")) or ""))), false
-    assert not (false := forked(lambda: str(checks.damage(str(root / "lived")) or ""))), false
+    for name in ("lived", "lived-crashed"):
+        assert not (found := checks.damage(str(root / name))), f"a false alarm: {found}"
     os.environ["CINGULUM_EMBEDDER"] = "off"
-    sound = forked(lambda: contents(shutil.copytree(root / "lived", root / "sound")))
-    assert len(sound.get("turns", ())) == SESSIONS * TURNS and sound["found"], sound
+    # In this process, so that each fork finds its modules loaded and its statements compiled.
+    sound = contents(shutil.copytree(root / "lived", root / "sound"))
+    use(root / "sound", root, sound)
+    assert len(sound["turns"]) == SESSIONS * TURNS and sound["found"], sound
     outcomes = ("mended", "salvaged", "named", "harmless", "edit", "failed")
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for kind, name, way in cases:
         outcome, why = trial(root, name, way, sound)
         counts[kind][outcome] += 1
-        if why or outcome in ("harmless", "edit"):
-            print(f"{name}, {way}: {outcome} {why}", file=sys.stderr)
+        print(f"{name}, {way}: {outcome} {why}", file=sys.stderr)
     counts["All"] = sum(counts.values(), Counter())
     print("| Files | Damages | Mended whole | Salvaged | Named only | Harmless | Like an edit | Failed |")
     print("|---" * (len(outcomes) + 2) + "|")

@@ -24,13 +24,11 @@ from cingulum.models.choice import embedder_of
 from cingulum.models.hosted import is_hosted
 from cingulum.remote.address import Address
 from cingulum.repair import mending
-from cingulum.repair.findings import Damage
+from cingulum.repair.findings import MOST_NAMED, Damage
 from cingulum.repair.survey import survey
 from cingulum.store import postgres
 
 SERVER_SECONDS = 10.0
-# Of one part's damaged files, so many are named.
-MOST_NAMED = 20
 _REACH = "Check the folder's permissions and the free space, or that the database's server runs."
 _REINSTALL = "Install Cingulum again, then run `cingulum connect` for each client."
 

@@ -12,6 +12,8 @@ from cingulum.store.aside import Aside
 from cingulum.store.store import Store
 
 REPAIR = "`cingulum doctor --repair`"
+# Of the files, sessions or items that one sentence could list.
+MOST_NAMED = 20
 ALLOW = "Give your user the right to read and write it."
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 

@@ -16,8 +16,9 @@ from cingulum.index.generation import LAYOUT, folder_of
 from cingulum.index.rows import ROW, TERM, Described, Life, describe, life_of, stamp_of
 from cingulum.index.vectors import MODEL_FILE, PIECE, SPAN
 from cingulum.index.words import SCHEMA
-from cingulum.repair.findings import REPAIR, Damage, Home, refusal
+from cingulum.repair.findings import MOST_NAMED, REPAIR, Damage, Home, refusal
 from cingulum.store import feed
+from cingulum.store.aside import Aside
 from cingulum.store.rows import BATCH, batches, digest
 from cingulum.store.store import Store
 
@@ -28,12 +29,17 @@ _NAMES = ROW.names or ()
 # The days that a text speaks of depend on the time zone in which it was indexed.
 _DAYS = ("refers_from", "refers_to")
 _COMPARED = [name for name in _NAMES if name not in ("terms_start", "terms_count", "next", *_DAYS)]
+_AROUND_STAMP = ["scope", "at", "until", "fading_since", "session", "previous", "speaker", "role"]
 _EVERY_CHANGE = 1 << 62
 
 
 class _Fault(Exception):
     def __init__(self, path: Path, problem: str) -> None:
         self.path, self.problem = path, problem
+
+
+class _Reworded(Exception):
+    """Rows that are whole, and were made from other words than the record has now. It gives their ordinals."""
 
 
 def examine(home: Home) -> Iterator[Damage]:
@@ -50,6 +56,9 @@ def examine(home: Home) -> Iterator[Damage]:
                     if problem := refusal(path, writing=True):
                         raise _Fault(path, problem)
                 check(folder, home.store)
+        except _Reworded as error:
+            yield _reworded(home, home.store, root, error.args[0])
+            return
         except OSError as error:
             yield _damage(folder, Path(error.filename or folder), f"cannot be read: {error.strerror}")
         except _Fault as fault:
@@ -80,6 +89,19 @@ def last_rows(folder: Path, owner: str) -> NDArray[Any] | None:
 def _damage(part: Path, path: Path, problem: str) -> Damage:
     remedy = f"{REPAIR} sets it aside, and builds that part of the index again from the record."
     return Damage("index", path, problem, remedy, lambda aside: aside.take(part))
+
+
+def _reworded(home: Home, store: Store, root: Path, ordinals: list[int]) -> Damage:
+    items = [entry.item for entry in feed.entries(store, ordinals[:MOST_NAMED]).values()]
+    names = ", ".join(f"{each.id} of {each.session}" if each.session else each.id for each in items)
+
+    def mend(aside: Aside) -> list[str]:
+        aside.take(root)
+        return [f"Their first words cannot be derived, so these stay as they are now: {names}."]
+
+    problem = f"has other words than were indexed, in {len(ordinals):,} items ({names})"
+    remedy = f"`cingulum restore` brings back a backup, or {REPAIR} indexes them as they are now."
+    return Damage("record", home.folder / "brain.db", problem, remedy, mend)
 
 
 def _array(path: Path, dtype: DTypeLike, length: int) -> NDArray[Any]:
@@ -116,6 +138,7 @@ def _columns(folder: Path, store: Store) -> None:
     if ordinals and ordinals[-1] >= count:
         raise _Fault(folder / "counters", "counts too few rows")
     wrong: dict[int, str] = {}
+    reworded: set[int] = set()
     for some in batches(range(count), BATCH):
         entries = feed.entries(store, list(some))
         described = [describe(entries[each]) if each in entries else Described({}, []) for each in some]
@@ -124,6 +147,9 @@ def _columns(folder: Path, store: Store) -> None:
         same = held[_COMPARED] == wanted[_COMPARED]
         for name in _DAYS:
             same &= (held[name] >= 0) & (held[name] <= date.max.toordinal())
+        # Damage to a row would not stop short of the numbers on either side of its text's checksum.
+        is_whole = (held[_AROUND_STAMP] == wanted[_AROUND_STAMP]) & (held["terms_count"] <= term_count)
+        reworded.update((np.flatnonzero(is_whole & (held["stamp"] != wanted["stamp"])) + some[0]).tolist())
         for ordinal, row, is_same, each in zip(some, held, same, described, strict=True):
             start, size = int(row["terms_start"]), int(row["terms_count"])
             if not is_same or size != len(each.terms) or not 0 <= start <= term_count - size:
@@ -131,6 +157,8 @@ def _columns(folder: Path, store: Store) -> None:
             elif terms[start : start + size].tolist() != each.terms:
                 wrong[ordinal] = "terms"
     pending = _pending(folder, store, position)
+    if wrong.keys() - pending and wrong.keys() - pending <= reworded:
+        raise _Reworded(sorted(reworded - pending))
     if names := [name for ordinal, name in wrong.items() if ordinal not in pending]:
         raise _Fault(folder / min(names), f"differs from the record in {len(names):,} of {count - 1:,} items")
     follows = np.flatnonzero(rows["next"][: count if not pending else 0])

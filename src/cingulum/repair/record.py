@@ -13,7 +13,7 @@ import numpy as np
 from cingulum.errors import Busy, NewerFormat, StorageError
 from cingulum.index.rows import Role
 from cingulum.repair import indexes
-from cingulum.repair.findings import ALLOW, REPAIR, Damage, Home, refusal
+from cingulum.repair.findings import ALLOW, MOST_NAMED, REPAIR, Damage, Home, refusal
 from cingulum.store import feed
 from cingulum.store.aside import Aside
 from cingulum.store.damage import checking, looking
@@ -24,7 +24,6 @@ RESTORE = "`cingulum restore` brings back a backup."
 # A resident that was asked to leave may take twenty seconds to close the brain.
 LEAVING_SECONDS = 25.0
 POLL_SECONDS = 0.05
-MOST_NAMED = 20
 _LOG_MAGIC = (b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
 _WORKSHOP = ".salvage"
 _SALVAGE = (
@@ -82,9 +81,7 @@ def lost_writes(home: Home) -> Iterator[Damage]:
     head = feed.head(home.store)
     seen = max(indexed, shown["feed"] if shown and shown["epoch"] == head.epoch and not indexed else 0)
     if seen > head.feed:
-        problem = (
-            f"lacks its last {seen - head.feed:,} changes: {RECORD}-wal was lost or torn, or this is an older copy"
-        )
+        problem = f"lacks its last {seen - head.feed:,} changes: {RECORD}-wal was lost or torn, or it is an older copy"
         yield Damage("record", home.folder / RECORD, problem, _SALVAGE, partial(_replace, home.folder, home.owner))
 
 
@@ -160,7 +157,8 @@ def _account(saved: Salvaged, folder: Path, owner: str) -> Iterator[str]:
     if torn := sorted({_HOLDS[name] for name in saved.torn if name in _HOLDS}):
         yield f"Lost in part or whole, and not countable: {'; '.join(torn)}."
     if saved.refused:
-        yield f"Rows dropped as impossible: {', '.join(f'{count:,} of {name}' for name, count in saved.refused.items())}."
+        dropped = [f"{count:,} of {name}" for name, count in saved.refused.items()]
+        yield f"Rows dropped as impossible: {_some(dropped)}."
     yield f"Working memory and access counts start afresh. {RESTORE}"
 
 
@@ -173,7 +171,7 @@ def _missed(saved: Salvaged, folder: Path, owner: str) -> Iterator[str]:
     is_lost[[ordinal for its, ordinal in saved.memories | saved.turns if its == owner and ordinal < len(rows)]] = False
     is_memory = rows["role"] == Role.MEMORY.value
     if count := np.count_nonzero(is_lost & is_memory):
-        yield f"Not in the record any more: {count:,} memories. Those that have a file come back, without their history."
+        yield f"Lost from the record: {count:,} memories. Those with a file come back, without their history."
     if len(times := rows["at"][is_lost & ~is_memory]):
         first, last = (np.datetime64(int(each), "s").astype("datetime64[D]") for each in (times.min(), times.max()))
         yield f"Lost: {len(times):,} turns, dated {first} to {last}. `cingulum import` reads transcripts again."

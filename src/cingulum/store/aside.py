@@ -46,9 +46,7 @@ def purge(brain: Path) -> list[str]:
             with suppress(OSError):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
         if any(not each.is_dir() for each in folder.rglob("*")):
-            left.append(
-                f"{FOLDER}/{folder.name}, which `cingulum doctor --repair` set aside; delete it once you can do without it"
-            )
+            left.append(f"{FOLDER}/{folder.name}, which a repair set aside; delete it once you can do without it")
         else:
             shutil.rmtree(folder, ignore_errors=True)
     return left

@@ -27,7 +27,7 @@ _SHOWN = "(select count(*) from turns t where t.owner = s.owner and t.session = 
 _HIGHEST = "(select coalesce(max({}), 0) from {} t where t.owner = o.owner)"
 _RULES = {
     **{f"{table} of memories that are not there": f"{table} where {rule}" for table, rule in DANGLING.items()},
-    "versions of memories that are not there": f"versions where {_without('versions', 'ordinal', 'memories', 'ordinal')}",
+    "versions of no memory": f"versions where {_without('versions', 'ordinal', 'memories', 'ordinal')}",
     "memories that differ from their last version": f"memories where {UNVERSIONED}",
     "turns without a session": f"turns where {_without('turns', 'session', 'sessions', 'id')}",
     "sessions with a wrong count of turns": f"sessions s where state = 'current' and turns != {_SHOWN}",

@@ -17,7 +17,8 @@ MAX_ORDINAL = 1 << 28
 # The years 1 to 9999, in microseconds.
 _INSTANTS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)
 _DAY_SECONDS = 86_400
-NOT_TEXT = re.compile("[\udc80-\udcff]")
+# Bytes that are not UTF-8, and the zeros that the write gate never lets in and a lost sector leaves.
+NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 Test = Callable[[Any], object]
 
@@ -67,7 +68,7 @@ def _of_its_type(column: Column[Any]) -> Test:
     for kind, held in ((Integer, int), (Float, int | float), (LargeBinary, bytes)):
         if isinstance(column.type, kind):
             return lambda value: isinstance(value, held)
-    return lambda value: isinstance(value, str) and (value.isascii() or not NOT_TEXT.search(value))
+    return lambda value: isinstance(value, str) and not NOT_TEXT.search(value)
 
 
 @cache
