@@ -130,6 +130,7 @@ class Brain(Subjects):
         self._loop = loop.Loop(self._attention, self.core, self.working)
         self.files = Files(self._desk, self._keeper)
         self._erased_elsewhere = ErasedElsewhere(self._desk, self._forget_texts)
+        erasing.finish(self._desk, self.working, self._purge_files)
 
     @property
     def scope(self) -> str:
@@ -346,7 +347,7 @@ class Brain(Subjects):
         """Do the timed work that is due, such as routines. With the actor "person", gives what to tell them."""
         from cingulum.sources.pulling import Pulling
 
-        self._current()
+        erasing.finish(self._current(), self.working, self._purge_files)
         return [*self._attention.beat(), *self._attention.reach.part(Pulling).beat()]
 
     def changes(self, since: str = "", *, scope: str | None = None, limit: int = 200) -> reports.Changed:
