@@ -1,0 +1,1 @@
+"""Kill or fail at every write step, and fill the disk: `python -m benchmarks.guarantees.kills`."""
