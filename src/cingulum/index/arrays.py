@@ -12,6 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 MIN_GROWTH_BYTES = 1 << 13
 MAX_GROWTH_BYTES = 1 << 24
 LOCK_POLL_SECONDS = 0.002
+# Far more than any brain holds of anything, and far less than most garbage reads as.
+MAX_COUNT = 1 << 40
 _BEFORE_COUNTERS = ("counters", "model", "lock")
 
 
@@ -92,6 +94,8 @@ class Counters:
             raise DamagedIndex(f"{path.parent.name} has lost its counters")
         self._slots = {name: slot for slot, name in enumerate(names)}
         self._values = MappedArray(path, np.int64).grow(len(names))
+        if ((self._values < 0) | (self._values > MAX_COUNT)).any():
+            raise DamagedIndex(f"{path.parent.name} has garbled counters")
         self._file = path.stat().st_ino
 
     def __getitem__(self, name: str) -> int:

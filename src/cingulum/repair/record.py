@@ -15,7 +15,7 @@ from cingulum.index.rows import Role
 from cingulum.repair import indexes
 from cingulum.repair.findings import ALLOW, MOST_NAMED, REPAIR, Damage, Home, refusal
 from cingulum.store import feed
-from cingulum.store.aside import Aside
+from cingulum.store.aside import FOLDER, Aside
 from cingulum.store.damage import checking, looking
 from cingulum.store.damage.salvage import Salvaged, salvage
 
@@ -25,7 +25,8 @@ RESTORE = "`cingulum restore` brings back a backup."
 LEAVING_SECONDS = 25.0
 POLL_SECONDS = 0.05
 _LOG_MAGIC = (b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
-_WORKSHOP = ".salvage"
+# Among the files set aside, so that an erase names what a killed repair left there.
+_WORKSHOP = "unfinished"
 _SALVAGE = (
     f"{REPAIR} sets it aside, keeps every row that can be read, takes memories back from their Markdown files, and "
     f"says what was lost. {RESTORE}"
@@ -95,11 +96,11 @@ def _is_garbled(log: Path) -> bool:
 
 def _replace(folder: Path, owner: str, aside: Aside) -> list[str]:
     """The new record is whole before the old one moves, so a repair that is cut off can be run again."""
-    path, workshop = folder / RECORD, folder / _WORKSHOP
+    path, workshop = folder / RECORD, folder / FOLDER / _WORKSHOP
     _await_release(path, LEAVING_SECONDS if (folder / "resident").is_dir() else 0)
     before = _stamps(path)
     shutil.rmtree(workshop, ignore_errors=True)
-    workshop.mkdir(mode=0o700)
+    workshop.mkdir(mode=0o700, parents=True)
     try:
         saved = salvage(path, workshop / RECORD, datetime.now(UTC))
         if faults := checking.of_record(workshop / RECORD):
