@@ -10,7 +10,7 @@ from typing import Any
 
 from cingulum.errors import InvalidInput
 from cingulum.files import front_matter, markdown
-from cingulum.importers.decoding import lines
+from cingulum.importers.decoding import lines, without_marks
 from cingulum.importers.items import Item, Links, Note, Place
 from cingulum.importers.json_records import json_records
 from cingulum.importers.limits import BadFile, BadRecord, Unrecognised
