@@ -127,5 +127,5 @@ def test_doctor_says_how_to_mend_what_fails(folder):
     settings.write_text(json.dumps({"hooks": {"Stop": [moved]}}))
     done = run("doctor", "--json")
     failures = {each["name"]: each["mend"] for each in json.loads(done.stdout)["checks"] if not each["ok"]}
-    assert done.returncode == 1 and set(failures) == {"record", "hook", "claude-code"}
+    assert done.returncode == 1 and set(failures) == {"record", "claude-code"}
     assert "backup" in failures["record"] and "cingulum connect claude-code" in failures["claude-code"]

@@ -48,6 +48,7 @@ POLL_SECONDS = 0.02
 MAX_DERIVED = 4
 # How often a hosted embedder's backlog is tried again. Its breaker decides whether a request is really sent.
 RETRY_SECONDS = 2.0
+_AHEAD = "it is ahead of the record, which is an older copy or has lost its latest writes; run `cingulum doctor`"
 _REMEDY = "`cingulum doctor` looks into it, and `cingulum reindex` rebuilds it"
 
 
@@ -224,7 +225,7 @@ class Index:
             self._generation = None
             generation = self._generation = Generation(self._root, head, self._store, self._embedder)
             if max(generation.columns.position, generation.words.position) > feed.head(self._store).feed:
-                raise DamagedIndex("it is ahead of the record")
+                raise DamagedIndex(_AHEAD)
             if generation.leftovers():
                 self.catch_up_in_background()
         return generation, head.feed
