@@ -1,5 +1,7 @@
-"""What must hold after any sequence of steps."""
+"""What must hold for any input, and after any sequence of steps."""
 
+import io
+import json
 import tempfile
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -11,7 +13,13 @@ from hypothesis import strategies as st
 
 import cingulum
 from cingulum import InvalidInput, NotFound
+from cingulum.api.codec import check_nesting
+from cingulum.cognition import scopes
 from cingulum.cognition.confidence import EVIDENCE
+from cingulum.cognition.nesting import is_deeper
+from cingulum.files import front_matter
+from cingulum.importers.json_scanner import Scanner
+from cingulum.records import MAX_NESTING
 
 TITLES = st.sampled_from(
     [
@@ -117,3 +125,47 @@ def test_one_actors_changes_undo_to_the_start(embedder, memories, changes):
                 assert not brain.undo().skipped
         clock.now = started
         assert state() == start
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@seeded
+@given(st.lists(st.tuples(st.integers(0, 70_000), VALUES), max_size=4), st.sampled_from([None, 2]))
+def test_the_scanner_reads_what_json_wrote_wherever_its_window_ends(padded, indent):
+    records = [["x" * length, value] for length, value in padded]
+    scanner = Scanner(io.StringIO("\n".join(json.dumps(each, indent=indent) for each in records)))
+    assert [scanner.value() for _ in iter(scanner.peek, "")] == records
+
+
+@seeded
+@given(VALUES, st.integers(MAX_NESTING - 3, MAX_NESTING + 1))
+def test_nesting_is_judged_alike_in_text_and_in_values(value, depth):
+    for _ in range(depth):
+        value = {'"[\\': value}
+    try:
+        check_nesting(json.dumps(value).encode())
+    except InvalidInput:
+        assert is_deeper(value, MAX_NESTING)
+    else:
+        assert not is_deeper(value, MAX_NESTING)
+
+
+@seeded
+@given(st.dictionaries(st.sampled_from(["a", "b"]), st.text() | st.lists(st.text(), min_size=1, max_size=3)))
+def test_front_matter_reads_back_as_it_was_written(fields):
+    assert front_matter.split(f"---\n{front_matter.dump(fields)}---\nrest")[1:] == (fields, "rest")
+
+
+@seeded
+@given(st.lists(st.text("ab *", min_size=1, max_size=3), max_size=18).map(":".join))
+def test_a_checked_scope_passes_again_unchanged(scope):
+    try:
+        checked = scopes.checked(scope)
+    except InvalidInput:
+        return
+    assert scopes.checked(checked) == checked == scopes.lineage(checked)[0]
