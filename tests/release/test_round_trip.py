@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 from helpers import files_holding
 from release import lived, views
+from serving import Served
 
 import cingulum
 from cingulum import records
@@ -70,9 +72,10 @@ def carried(rows):
     taken_back = {row["id"] for row in rows["memories"] if not row["operation"]}
     rows = {name: [row for row in table if row.get("ordinal") not in taken_back] for name, table in rows.items()}
     in_history, named = {row["operation"] for row in rows["versions"]}, {row["entity"] for row in rows["mentions"]}
-    places = {
-        id: sorted(row["position"] for row in rows["turns"] if row["session"] == id) for id in ids(rows["sessions"])
-    }
+
+    def place(row, column):
+        return sum(turn["session"] == row["session"] and turn["position"] < row[column] for turn in rows["turns"])
+
     rows |= {
         "operations": [row for row in rows["operations"] if row["id"] in in_history],
         "entities": [row for row in rows["entities"] if row["id"] in named],
@@ -83,14 +86,9 @@ def carried(rows):
         ],
         "entries": [{**row, "data": json.loads(row["data"])} for row in rows["entries"]],
         # A turn with no key is given its id as one, by which a second import knows it.
-        "turns": [
-            {**row, "key": row["key"] or row["id"], "place": places[row["session"]].index(row["position"])}
-            for row in rows["turns"]
-        ],
+        "turns": [{**row, "key": row["key"] or row["id"], "place": place(row, "position")} for row in rows["turns"]],
         "readings": [
-            row
-            | {name: sum(at < row[name] for at in places[row["session"]]) for name in ("position", "until", "invited")}
-            for row in rows["readings"]
+            row | {name: place(row, name) for name in ("position", "until", "invited")} for row in rows["readings"]
         ],
     }
     return {
@@ -101,10 +99,6 @@ def carried(rows):
         for name, table in rows.items()
         if name not in TABLES_LEFT
     }
-
-
-def ids(table):
-    return [row["id"] for row in table]
 
 
 def assert_whole(brain, life):
@@ -140,7 +134,7 @@ def test_the_life_has_every_kind_of_record(life):
 def test_nothing_is_lost_and_a_second_import_adds_nothing(life, empty):
     assert empty.import_from(life.export, trust=True).problems == []
     assert_whole(empty, life)
-    assert "version: 3" in empty.files.path(life.money).read_text()
+    assert "version: 3" in Path(empty.files.path(life.money)).read_text()
     assert empty.skills.restore("tidy-inbox").description == "Tidy the inbox."
     assert empty.remember("Anything", key="money").id == life.money
 
@@ -164,12 +158,10 @@ def test_nothing_is_lost_on_the_way_to_postgresql_and_back(life, empty, postgres
 
 
 def test_only_the_folder_of_a_routine_is_lost_on_the_way_through_a_server(life, empty, tmp_path):
-    from serving import Served
-
-    with Served(tmp_path / "server", config='[embedder]\nmodel = "off"', clock=life.clock) as server:
-        with cingulum.open(server.url, token=server.token()) as remote:
-            assert remote.import_from(life.export, trust=True).problems == []
-            remote.export(tmp_path / "back")
+    server = Served(tmp_path / "server", config='[embedder]\nmodel = "off"', clock=life.clock)
+    with server, cingulum.open(server.url, token=server.token()) as remote:
+        assert remote.import_from(life.export, trust=True).problems == []
+        remote.export(tmp_path / "back")
     assert empty.import_from(tmp_path / "back", trust=True).problems == []
     before, after = carried(life.rows), carried(views.rows(empty))
     (lost,) = views.differences(before, after)
@@ -198,10 +190,11 @@ def test_without_trust_an_export_certifies_starts_and_suppresses_nothing(life, e
         ("Money is stored as cents", "import"),
         (lived.MONEY, "import"),
     ]
-    assert not {row["id"] for row in rows["operations"]} & {row["id"] for row in life.rows["operations"]}
+    for table in ("operations", "entities"):
+        assert not {row["id"] for row in rows[table]} & {row["id"] for row in life.rows[table]}
     assert carried(rows)["links"] == before["links"]
     assert [row["helped"] for row in rows["memories"] if row["id"] == life.event] == [2]
-    assert not any(rows[table] for table in ("tombstones", "exclusions", "readings", "core_texts", "mentions"))
+    assert not any(rows[table] for table in ("tombstones", "exclusions", "readings", "core_texts"))
     assert not any(row["key"] for row in rows["memories"]) and not empty.core.text()
     assert not any(each.is_live for each in empty.routines.list(scope="*"))
     assert not empty.skills.get("tidy-inbox").approved

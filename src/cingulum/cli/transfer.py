@@ -51,7 +51,7 @@ def _summary(report: Imported, where: str) -> str:
 @click.argument("path")
 @click.option("--scope", help="Put it all here, not in each conversation's project.")
 @click.option("--dates", type=one_of(DateOrder), help="How to read 01/02/2025.")
-@click.option("--trust", is_flag=True, help="Keep the verified marks of an exported brain.")
+@click.option("--trust", is_flag=True, help="Take your own export whole: verified marks, routines and identity.")
 @click.option("--extract", is_flag=True, help="Have a language model draw memories from the conversations.")
 @brain_option
 @json_option
