@@ -331,8 +331,9 @@ def test_a_server_with_many_owners(folder, file, tmp_path):
 def test_between_engines_and_within_postgresql(lived, postgres, file, tmp_path, monkeypatch):
     lived.backup(file)
     configure(there := tmp_path / "there", f'[record]\nurl = "{postgres}"\n')
+    configure(tmp_path / "far", f'[record]\nurl = "{postgres}"\n[files]\nenabled = false\n')
     cingulum.restore(file, there)
-    with opened(there) as brain, opened(there, owner="ada") as ada, opened(postgres) as elsewhere:
+    with opened(there) as brain, opened(there, owner="ada") as ada, opened(tmp_path / "far") as elsewhere:
         assert not (there / "brain.db").exists() and rows(brain) == rows(lived)
         ada.remember("Ada keeps bees")
         assert ada.backup(tmp_path / "ada.zip").owners == ["ada"]

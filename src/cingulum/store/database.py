@@ -27,7 +27,14 @@ SEE_DOCTOR = "`cingulum doctor` names any damage, and says how to mend it"
 RESTORING = ".restoring"
 
 # The record is synced on every commit and overwrites what it deletes. Churn may lose its last moments.
-RECORD_PRAGMAS = ("synchronous = full", "secure_delete = on", "cache_size = -16000", "journal_size_limit = 16000000")
+# On macOS only a full sync gets past the drive's cache.
+RECORD_PRAGMAS = (
+    "synchronous = full",
+    "fullfsync = on",
+    "secure_delete = on",
+    "cache_size = -16000",
+    "journal_size_limit = 16000000",
+)
 CHURN_PRAGMAS = ("synchronous = normal", "cache_size = -500", "wal_autocheckpoint = 200")
 
 # PostgreSQL's codes for a missing privilege and for a missing schema.
