@@ -10,7 +10,7 @@ from cingulum.intake import unfinished
 from cingulum.intake.desk import Desk
 from cingulum.intake.working import Working
 from cingulum.reports import Erased
-from cingulum.store import archive, memories
+from cingulum.store import archive, aside, memories
 from cingulum.store import erase as in_record
 from cingulum.store.store import LOCAL_OWNER
 
@@ -47,7 +47,7 @@ def erase(desk: Desk, ids: Sequence[str], working: Working, purge_files: PurgeFi
                 f"it is erased, but copies may be left until the brain is next opened, which finishes it: {error}"
             ) from error
     out_of_reach = ["backups, exports and version history of the brain", "the files that were imported"]
-    out_of_reach += _copies(desk)
+    out_of_reach += _copies(desk) + aside.purge(desk.folder)
     if not desk.store.database.is_sqlite:
         out_of_reach += [
             "PostgreSQL's write-ahead log and statistics, and the free space in its files, until it overwrites them",
