@@ -3,9 +3,12 @@
 `python -m benchmarks.guarantees.variants_escapes [COMMAND…]`
 """
 
+import gc
 import importlib
 import json
+import multiprocessing
 import os
+import pkgutil
 import pty
 import re
 import select
@@ -20,11 +23,12 @@ import traceback
 import tty
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 
 import click
 
+import cingulum
 from cingulum import cli
 from tests.scripted import Say, Scripted
 
@@ -38,7 +42,16 @@ LEAK = re.compile(r"\x1b\[7777|\x1b\](8|52);|[\x07\x80-\x9f\u202e\u2066]|\rzq")
 WORD = "otter"
 # These listen until they are stopped, and print only their own address.
 _SERVERS = ("serve", "ui", "mcp")
-_SECONDS_FOR_A_COMMAND = 90
+_SECONDS_FOR_A_COMMAND = 120
+# Much of a run is waiting for a prompt.
+_AT_ONCE = 4
+_LOADED = ("brain", "opening", "chat", "cli", "importers", "files", "intake", "mind", "turn", "sleep", "faculties")
+_SHOWN, _LEAKED, _CRASHED = (
+    "Runs that showed the planted text",
+    "Runs that let a code through",
+    "Runs that crashed or hung",
+)
+_HUNG = "(the command did not end)"
 _SLASHES = ("memories", "sources", "thinking", "sessions", "resume", "undo", "usage")
 _KEYS = {"chat": "".join(f"{line}\r" for line in (WORD, *(f"/{each}" for each in _SLASHES), "/quit")), "review": "smxq"}
 
@@ -92,7 +105,7 @@ def _converse(output: int, keys: list[bytes]) -> bytes:
         if not more:
             return written
         written += more
-    raise TimeoutError(f"a command did not end, after {written[-300:]!r}")
+    return written + _HUNG.encode()
 
 
 def _waits_for_keys(terminal: int) -> bool:
@@ -199,39 +212,39 @@ def _settle(home: Path, model: str) -> None:
     os.environ.update(kept, HOME=str(home), CINGULUM_HOME=str(home / "brain"), CINGULUM_MODEL=model)
     os.environ.update(CINGULUM_EMBEDDER="off", HF_HUB_OFFLINE="1", EDITOR="true", TERM="xterm-256color")
     os.environ.update(COLUMNS="200", LINES="50", PROMPT_TOOLKIT_NO_CPR="1")
-    os.chdir(home)
-    for module in ("brain", "opening", "chat.chat", "cli.talk.conversation", "importers.run", "mind.skills.skills"):
-        importlib.import_module(f"cingulum.{module}")
+    for module in pkgutil.walk_packages(cingulum.__path__, "cingulum."):
+        if module.name.split(".")[1] in _LOADED and not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
     for library in ("openai.resources.chat", "alembic.command", "sqlalchemy.dialects.sqlite", "tantivy"):
         importlib.import_module(library)
+    gc.freeze()
+
+
+def _checked(call: tuple[list[str], bool]) -> dict[str, int]:
+    """One run, on its own copy of the planted brain."""
+    arguments, terminal = call
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ["CINGULUM_HOME"] = str(shutil.copytree(Path.home() / "brain", Path(folder, "brain")))
+        written = run(arguments, terminal=terminal)
+    leak, crashed = LEAK.search(written), "Traceback (most" in written or _HUNG in written
+    if leak or crashed:
+        around = written[max(0, leak.start() - 100) : leak.end() + 50] if leak else written[-400:]
+        print(f"{arguments!a}: {around!a}", file=sys.stderr)
+    return {"Runs": 1, _SHOWN: int("7777m" in written), _LEAKED: int(bool(leak)), _CRASHED: int(crashed)}
 
 
 def main(only: Sequence[str]) -> int:
-    counts = Counter[str]()
-    with tempfile.TemporaryDirectory() as folder, closing(Scripted()) as model:
+    chosen = [(path, command) for path, command in commands() if not only or path[0] in only]
+    counts = Counter({"Commands": len(chosen)})
+    with tempfile.TemporaryDirectory() as home, chdir(home), closing(Scripted()) as model:
         model.otherwise = Say(f"The {WORD} {CODES} [1]\n\n```\n{CODES}\n```\n", thinking=CODES)
-        (home := Path(folder, "home")).mkdir()
-        _settle(home, model.model)
-        values = plant(home)
-        shutil.copytree(home, planted := Path(folder, "planted"))
-        for path, command in commands():
-            if only and path[0] not in only:
-                continue
-            counts["Commands"] += 1
-            for arguments, terminal in calls(path, command, values):
-                shutil.rmtree(home), shutil.copytree(planted, home), os.chdir(home)
-                written = run(arguments, terminal=terminal)
-                counts["Runs"] += 1
-                counts["Runs that showed the planted text"] += "7777m" in written
-                counts["Runs that let a code through"] += bool(leak := LEAK.search(written))
-                counts["Runs that crashed"] += (crashed := "Traceback (most" in written)
-                if leak or crashed:
-                    around = written[max(0, leak.start() - 100) : leak.end() + 50] if leak else written[-400:]
-                    print(f"{arguments!a}: {around!a}", file=sys.stderr)
-        os.chdir(Path(folder).parent)
+        _settle(Path(home), model.model)
+        values = plant(Path(home))
+        with multiprocessing.get_context("fork").Pool(_AT_ONCE) as pool:
+            for result in pool.imap_unordered(_checked, [call for each in chosen for call in calls(*each, values)]):
+                counts.update(result)
     print("| Escape codes | Count |\n|---|--:|", *(f"| {name} | {n:,} |" for name, n in counts.items()), sep="\n")
-    is_sound = counts["Runs that showed the planted text"] and not counts["Runs that let a code through"]
-    return 0 if is_sound and not counts["Runs that crashed"] else 1
+    return 0 if counts[_SHOWN] and not counts[_LEAKED] and not counts[_CRASHED] else 1
 
 
 if __name__ == "__main__":
