@@ -2,9 +2,11 @@ import signal
 import subprocess
 import sys
 
+import pytest
 from helpers import ids
 
 import cingulum
+from benchmarks.guarantees.kills import races
 
 WRITER = """
 import sys, cingulum
@@ -41,3 +43,8 @@ def test_four_writers_lose_no_acknowledged_write_when_one_is_killed(embedder):
             assert word in brain.get(id).text
             found = brain.recall(word)
             assert id in ids(found) and not found.degraded
+
+
+@pytest.mark.parametrize("occasion", ["first open", "migration"])
+def test_processes_that_race_to_open_a_brain_all_get_the_same_one(occasion, folder):
+    races.race(occasion, folder)

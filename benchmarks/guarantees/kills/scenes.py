@@ -78,7 +78,8 @@ def _with_secret(folder: Path) -> None:
 
 
 def _erase(brain: cingulum.Brain) -> None:
-    brain.erase(_id(brain, SECRET), "private", brain.skills.list()[0].id)
+    skill = next(each.id for each in brain.skills.list() if each.name == "polish")
+    brain.erase(_id(brain, SECRET), "private", skill)
 
 
 def _with_export(folder: Path) -> None:
