@@ -20,7 +20,7 @@ from cingulum.records import LinkType
 from cingulum.tenants.tending import Tending
 
 # A folder that is not there, so that no test waits for that model.
-CONFIG = '[sleep]\nentailer = "~/no-entailer"\n\n[lifecycle]\nstatus_days = 5\n'
+CONFIG = '[sleep]\nentailer = "/no-entailer"\n\n[lifecycle]\nstatus_days = 5\n'
 ERASED = "The spare key is under the zanzibarqux pot"
 MONEY = "Money is stored as integer cents"
 
