@@ -3,6 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
+import cingulum
 from cingulum.cli import app
 from cingulum.cognition import cues
 from cingulum.mind.goals import hearing as goals
@@ -92,6 +93,37 @@ def test_an_agent_only_claims_what_is_the_users(aging, action):
 
     assert ask_then(("yes", "elsewhere"), ("no, keep them", "s"), ("yes", "s")) == (1, 1)
     assert ask_then(("Yes. That works, looks good", "s")) == (0, 0)
+
+
+def test_a_reminder_that_the_model_sets_in_a_persons_chat_is_an_agents(tmp_path):
+    with cingulum.open(tmp_path, embedder="off", actor="person") as brain:
+        plan.tool(brain, lambda: "s")("remind", "water the ferns", "in 2 hours")
+        brain.intentions.add("call Sam", at="in 3 hours", origin="person")
+        assert [each.by for each in brain.intentions.list()] == ["agent", "person"]
+
+
+@pytest.mark.parametrize("occasion", [{"at": "in 2 hours"}, {"when": "I deploy to production"}])
+def test_an_agent_cannot_put_off_what_the_user_has_yet_to_be_told(aging, occasion):
+    tool, set_ = plan.tool(aging, lambda: "s"), aging.intentions.add("bump the version", origin="person", **occasion)
+    for action in ("snooze", "resume"):
+        with pytest.raises(cingulum.InvalidInput, match="yet to be told"):
+            tool(action, id=set_.id, when="in 300 days")
+    assert aging.intentions.list() == [set_]
+    assert aging.intentions.snooze(set_.id, "in 3 days", origin="person").due != set_.due
+
+
+def test_an_agent_can_put_off_what_the_user_has_been_told(aging):
+    id = aging.intentions.add("bump the version", when="I deploy to production", origin="person").id
+    assert "bump" in aging.perceive("deploy to production", "s").text
+    assert aging.intentions.snooze(id, "in 3 days").state == "waiting"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_reminder_that_both_set_stays_the_users(aging, order):
+    both = [("call Sam", "tomorrow", "person"), ("call Sam about nothing", "tomorrow at 3pm", "agent")]
+    for text, at, origin in both[::order]:
+        aging.intentions.add(text, at=at, origin=origin)
+    assert [(each.text, each.by, each.timed) for each in aging.intentions.list()] == [("call Sam", "person", True)]
 
 
 @pytest.mark.parametrize("command", ["goals add Shipping", "remind me tomorrow to call Sam"])

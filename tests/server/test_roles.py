@@ -173,8 +173,18 @@ def test_mcp_clients_of_both_generations_share_the_server_and_nothing_else(serve
 def test_an_upload_cannot_claim_to_be_a_persons(served, tmp_path):
     with cingulum.open(tmp_path / "own", embedder="off", actor="person") as own:
         id = own.remember("The wiki is read-only", origin="person").id
-        own.intentions.add("Call Sam", at="tomorrow at 9")
+        own.intentions.add("Call Sam", at="tomorrow at 9", origin="person")
         own.export(tmp_path / "out")
     with cingulum.open(served.url, token=served.token(role="agent")) as remote:
         assert "trust" in str(remote.import_from(tmp_path / "out").problems) and not remote.intentions.list()
         assert remote.get(id).origin == "import"
+
+
+def test_an_agents_token_cannot_set_or_move_a_persons_reminder(served):
+    agent, person = served.token(role="agent"), served.token(role="person")
+    set_ = served.call(person, "intentions.add", text="Call Sam", at="in 2 hours")
+    assert set_["by"] == "person"
+    assert served.post(agent, "intentions.add", text="Ring Bo", at="in 3 hours", origin="person").status_code == 403
+    assert served.post(agent, "intentions.snooze", id=set_["id"], origin="person").status_code == 403
+    assert served.post(agent, "intentions.snooze", id=set_["id"]).status_code == 400
+    assert served.call(person, "intentions.snooze", id=set_["id"])["due"] != set_["due"]

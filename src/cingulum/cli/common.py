@@ -17,10 +17,11 @@ from cingulum import settings
 from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.errors import InvalidInput
-from cingulum.records import MAX_BODY_BYTES, MAX_REQUEST_BYTES, Origin, Progress
+from cingulum.records import MAX_BODY_BYTES, MAX_REQUEST_BYTES, Progress
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
+    from cingulum.intake.gate import Who
 
 brain_option = click.option(
     "--brain", metavar="PLACE", help="A folder or an address. Default: CINGULUM_HOME, or the data folder."
@@ -40,7 +41,7 @@ def piped_body() -> str:
     return body.removeprefix("\ufeff")
 
 
-def origin() -> Origin:
+def origin() -> "Who":
     """Only a person at a terminal certifies what they type."""
     return "person" if sys.stdin and sys.stdin.isatty() else "agent"
 

@@ -11,14 +11,9 @@ from cingulum.cognition.scopes import EVERY
 if TYPE_CHECKING:
     from cingulum.brain import Brain
     from cingulum.mind.goals.aims import Goal
-    from cingulum.mind.goals.goals import Who
 
 _PRIORITIES = click.Choice(("low", "normal", "high"))
 _DUE = 'Such as 2030-03-31, "Friday" or "in two weeks".'
-
-
-def _who() -> "Who":
-    return "person" if origin() == "person" else "agent"
 
 
 def _act(brain: str | None, as_json: bool, action: Callable[["Brain"], "Goal"]) -> None:
@@ -66,7 +61,7 @@ def goals(
 @json_option
 def add(title: str, steps: Sequence[str], brain: str | None, as_json: bool, **more: Any) -> None:
     """Set a goal."""
-    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, origin=_who(), **more))
+    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, origin=origin(), **more))
 
 
 @goals.command()
@@ -89,7 +84,7 @@ def change(id: str, brain: str | None, as_json: bool, **more: Any) -> None:
 @json_option
 def progress(id: str, percent: int, brain: str | None, as_json: bool) -> None:
     """Say how much of a goal is done. 100 finishes it."""
-    _act(brain, as_json, lambda it: it.goals.progress(id, percent / 100, origin=_who(), session=it.live_session()))
+    _act(brain, as_json, lambda it: it.goals.progress(id, percent / 100, origin=origin(), session=it.live_session()))
 
 
 def _by_id(name: str, help: str, action: Callable[["Brain", str], "Goal"]) -> None:
@@ -104,9 +99,9 @@ def _by_id(name: str, help: str, action: Callable[["Brain", str], "Goal"]) -> No
 _by_id(
     "finish",
     "Close a goal or a step as done.",
-    lambda it, id: it.goals.finish(id, origin=_who(), session=it.live_session()),
+    lambda it, id: it.goals.finish(id, origin=origin(), session=it.live_session()),
 )
-_by_id("abandon", "Close a goal or a step undone.", lambda it, id: it.goals.abandon(id, origin=_who()))
+_by_id("abandon", "Close a goal or a step undone.", lambda it, id: it.goals.abandon(id, origin=origin()))
 _by_id("suspend", "Stop bringing a goal up.", lambda it, id: it.goals.suspend(id))
 _by_id("resume", "Take up a goal that is suspended, neglected or closed.", lambda it, id: it.goals.resume(id))
 

@@ -63,12 +63,12 @@ def remind(
             show(found, "\n".join(map(wording.listed, found)) or wording.NONE, as_json)
             return
         if words:
-            changed = reminders.add(" ".join(words), at=at, when=when)
+            changed = reminders.add(" ".join(words), at=at, when=when, origin=origin())
         elif snooze is not None:
-            changed = reminders.snooze(snooze, *filter(None, [at]))
+            changed = reminders.snooze(snooze, *filter(None, [at]), origin=origin())
         else:
             close = reminders.done if done is not None else reminders.cancel
-            changed = close(done or cancel or "", origin="person" if origin() == "person" else "agent")
+            changed = close(done or cancel or "", origin=origin())
         show(changed, wording.was_set(changed) if words else wording.listed(changed), as_json)
 
 

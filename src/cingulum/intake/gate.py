@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from cingulum.cognition.fence import without_fenced
 from cingulum.errors import InvalidInput
@@ -16,6 +16,8 @@ from cingulum.records import MAX_BODY_BYTES, MAX_NAME_CHARACTERS, MAX_TITLE_CHAR
 from cingulum.store.rows import digest
 
 T = TypeVar("T")
+# The origins that can speak to a goal or a reminder.
+Who = Literal["person", "agent"]
 
 # PostgreSQL cannot hold a NUL, and UTF-8 cannot hold half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -37,6 +39,10 @@ def choice(value: object, choices: Any, what: str) -> Any:
     if value not in get_args(choices):
         raise InvalidInput(f"{what} must be one of {', '.join(get_args(choices))}; not {value!r}")
     return value
+
+
+def is_person(origin: object) -> bool:
+    return bool(choice(origin, Who, "the origin") == "person")
 
 
 def count(value: object, what: str, least: int = 1) -> int:

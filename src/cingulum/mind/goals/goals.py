@@ -4,20 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from typing import Literal
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes
 from cingulum.errors import InvalidInput
 from cingulum.intake import gate, remember
+from cingulum.intake.gate import Who
 from cingulum.intake.screening import screen
 from cingulum.mind.drives.gauges import Drive
 from cingulum.mind.goals import deadlines
 from cingulum.mind.goals.aims import Aim, Goal, Priority, stacked
 from cingulum.mind.goals.stack import Change, Stack
 from cingulum.records import MAX_TITLE_CHARACTERS
-
-Who = Literal["person", "agent"]
 
 
 class Goals:
@@ -48,7 +46,7 @@ class Goals:
         `due` may be in words. A goal that serves a `drive` rises with that need.
         """
         self._reach.require("goals")
-        desk, by_person = self._reach.desk, _is_person(origin)
+        desk, by_person = self._reach.desk, gate.is_person(origin)
         if not isinstance(steps, list | tuple):
             raise InvalidInput("the steps must be a list of texts")
         aim = Aim(
@@ -108,14 +106,14 @@ class Goals:
         An agent closes only steps and agents' goals. Any other is left open and `claimed`, until the user says so or
         a check passes in the `session`.
         """
-        by_person, named = _is_person(origin), "" if session is None else gate.name(session, "a session's id")
+        by_person, named = gate.is_person(origin), "" if session is None else gate.name(session, "a session's id")
         with self._changing("finish goal", id) as (change, aim):
             change.finish(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
     def abandon(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Goal:
         """As with `finish`, an agent only claims a goal that is not an agent's. A yes in the `session` confirms it."""
-        by_person, named = _is_person(origin), "" if session is None else gate.name(session, "a session's id")
+        by_person, named = gate.is_person(origin), "" if session is None else gate.name(session, "a session's id")
         with self._changing("abandon goal", id) as (change, aim):
             change.abandon(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
@@ -140,10 +138,6 @@ class Goals:
             if not ((aim := change.get(whole)).is_open or closed_too):
                 raise InvalidInput(f"goal {id} is {aim.state} already; resume it first")
             yield change, aim
-
-
-def _is_person(origin: Who) -> bool:
-    return bool(gate.choice(origin, Who, "the origin") == "person")
 
 
 def _line(value: object, what: str) -> str:

@@ -52,7 +52,7 @@ def take(reach: Reach, ids: Sequence[str], moment: Moment, asks_again: bool) -> 
             until = upcoming.find(said, moment.now)
             named = [(until.at if until.timed else until.at.date()).isoformat()] if until else []
             with suppress(InvalidInput):  # The time has passed.
-                put_off.append(reach.part(Intentions).snooze(each.id, *named))
+                put_off.append(reach.part(Intentions).snooze(each.id, *named, origin="person"))
             continue
         if answer in ("done", "dismissed"):
             ledger.put(replace(each, state=DONE if answer == "done" else CANCELLED))

@@ -4,19 +4,18 @@ import builtins
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes, upcoming
 from cingulum.errors import InvalidInput
 from cingulum.intake import gate
+from cingulum.intake.gate import Who
 from cingulum.intake.screening import screen
 from cingulum.mind.intentions import cues, hearing
 from cingulum.mind.intentions.entries import CANCELLED, DONE, RAISED, WAITING, Intention
 from cingulum.mind.intentions.leaning import Leaning
 from cingulum.store.write import Operation
-
-Who = Literal["person", "agent"]
 
 NAME = "intentions"
 # It must fit the prompt's budget beside other things.
@@ -26,14 +25,23 @@ SAME_WORDS = 0.7
 
 
 class Intentions:
-    """Reminders, and the promises heard in conversations. Each is raised once."""
+    """Reminders, and the promises heard in conversations. Each is raised once.
+
+    `origin="person"` speaks for the person. Do not let an agent choose it.
+    """
 
     def __init__(self, reach: Reach) -> None:
         self._reach, self._desk, self._ledger = reach, reach.desk, reach.ledger(Intention)
         self._leaning = Leaning(reach, NAME)
 
     def add(
-        self, text: str, *, at: str | datetime | None = None, when: str | None = None, scope: str | None = None
+        self,
+        text: str,
+        *,
+        at: str | datetime | None = None,
+        when: str | None = None,
+        scope: str | None = None,
+        origin: Who = "agent",
     ) -> Intention:
         """For a time (`at="Friday at 3pm"`) or an occasion (`when="I deploy"`). With neither, the text must say.
 
@@ -55,7 +63,7 @@ class Intentions:
             wanted = self._read(text)
         if scope is None:
             scope = self._desk.store.scope if wanted.cue else scopes.GLOBAL
-        by = "person" if self._desk.actor == "person" else "agent"
+        by = "person" if gate.is_person(origin) else "agent"
         return keep(self._reach, replace(wanted, by=by, scope=scopes.checked(scope)), self._desk.operation("remind"))
 
     def list(self, *, closed: bool = False, scope: str | None = None) -> builtins.list[Intention]:
@@ -67,15 +75,23 @@ class Intentions:
     def get(self, id: str) -> Intention:
         return self._ledger.get(id)
 
-    def snooze(self, id: str, until: str | datetime = "in 1 hour") -> Intention:
-        """Have it raised then, even if it has been already."""
-        due = self._due(until)
+    def snooze(self, id: str, until: str | datetime = "in 1 hour", *, origin: Who = "agent") -> Intention:
+        """Have it raised then, even if it has been already.
+
+        An agent cannot move one that the user asked for and has yet to be told.
+        """
+        by_person, held, due = gate.is_person(origin), self.get(id), self._due(until)
+        if not by_person and _awaits_the_user(held) and held.due != due.at:
+            raise InvalidInput(
+                "the user asked for that reminder and has yet to be told, so an agent cannot move it; "
+                "set one for the new time and cancel this one, which the user then confirms"
+            )
         return self._change(id, "snooze", True, state=WAITING, due=due.at, timed=due.timed, cue="", sureness=1.0)
 
     def done(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Intention:
         """An agent cannot close one that the user asked for and has yet to be told. It is left `claimed_as` done.
 
-        A yes as the next message of the `session` closes it. `origin="person"` speaks for the person.
+        A yes as the next message of the `session` closes it.
         """
         return self._close(id, "done", DONE, origin, session)
 
@@ -89,9 +105,9 @@ class Intentions:
         return self._leaning.level()
 
     def _close(self, id: str, action: str, state: str, origin: Who, session: str | None) -> Intention:
-        by_agent, held = gate.choice(origin, Who, "the origin") == "agent", self.get(id)
+        by_person, held = gate.is_person(origin), self.get(id)
         named = "" if session is None else gate.name(session, "a session's id")
-        if by_agent and held.state == WAITING and held.by in ("person", "user") and not held.is_inferred:
+        if not by_person and _awaits_the_user(held):
             return self._change(id, action, True, claimed_as=state, claimed_in=named)
         return self._change(id, action, state == DONE, state=state)
 
@@ -131,10 +147,27 @@ def keep(reach: Reach, wanted: Intention, operation: Operation | None, sources: 
         raise InvalidInput(f"the reminder was not kept, as it {reasons[0]}")
     with reach.ledger(Intention).writing(operation) as page:
         twin = next((each for each in page.find(state=WAITING) if _is_twin(each, wanted)), None)
-        if twin and twin.sureness >= wanted.sureness and (twin.timed or not wanted.timed):
+        if twin and (wanted := _joined(twin, wanted)) == twin:
             return twin
         made = replace(wanted, state=WAITING, made=page.write.now, sources=tuple(sources))
         return page.put(replace(made, id=twin.id, sources=(*twin.sources, *sources)) if twin else made)
+
+
+def _joined(twin: Intention, wanted: Intention) -> Intention:
+    """The surer of the two, or the one with an hour. What either has of the user's words stays the user's."""
+    fuller = twin if twin.sureness >= wanted.sureness and (twin.timed or not wanted.timed) else wanted
+    if _is_the_users(fuller):
+        return fuller
+    users = next(filter(_is_the_users, (twin, wanted)), None)
+    return replace(users, due=fuller.due, timed=fuller.timed) if users else fuller
+
+
+def _is_the_users(intention: Intention) -> bool:
+    return intention.by in ("person", "user") and not intention.is_inferred
+
+
+def _awaits_the_user(intention: Intention) -> bool:
+    return intention.state == WAITING and _is_the_users(intention)
 
 
 def _is_twin(one: Intention, other: Intention) -> bool:

@@ -90,7 +90,7 @@ def add_goal(visit: Visit) -> Answer:
 def add_reminder(visit: Visit) -> Answer:
     def add() -> Identified:
         at, when = visit.get("at").strip() or None, visit.get("when").strip() or None
-        return visit.brain.intentions.add(visit.get("text"), at=at, when=when)
+        return visit.brain.intentions.add(visit.get("text"), at=at, when=when, origin="person")
 
     return _added(visit, add, "Reminder set.")
 
@@ -125,7 +125,7 @@ def change_reminder(visit: Visit) -> Answer:
     reminders = visit.brain.intentions
     changes: dict[str, Change] = {
         "done": (partial(reminders.done, origin="person"), "Marked as done."),
-        "snooze": (lambda id: reminders.snooze(id, visit.need("time")), "Snoozed."),
+        "snooze": (lambda id: reminders.snooze(id, visit.need("time"), origin="person"), "Snoozed."),
         "cancel": (partial(reminders.cancel, origin="person"), "Cancelled."),
     }
     return _changed(visit, changes)
