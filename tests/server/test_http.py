@@ -7,6 +7,7 @@ import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import httpx2
 import pytest
@@ -110,6 +111,25 @@ def test_a_retried_write_is_made_once_through_any_server(served, embedder):
         assert other.post(other.token("bo"), "feedback", {wire.KEY: "feedback"}, helped=[id]).status_code == 404
         assert other.post(token, "forget", {wire.KEY: "k"}, id="nothing").status_code == 404
         assert other.call(token, "forget", {wire.KEY: "k"}, id=id)
+
+
+def test_a_key_is_refused_to_a_different_request(served, monkeypatch):
+    token, said = served.token(), [{"speaker": "user", "text": "Hello"}]
+    assert served.post(token, "remember", {wire.KEY: "1"}, title=" ").status_code == 400
+    served.call(token, "remember", {wire.KEY: "1"}, title="The van is blue")
+    served.call(token, "record", {wire.KEY: "2"}, session="s", turns=said)
+    for key, call, given in [
+        ("1", "remember", {"title": "Bo keeps the keys"}),
+        ("1", "goals.add", {"title": "Wash the van"}),
+        ("2", "record", {"session": "s", "turns": said * 2}),
+    ]:
+        refusal = served.post(token, call, {wire.KEY: key}, **given)
+        assert refusal.status_code == 400 and "different request" in refusal.text
+    # Once the key is let go, a retry is still known, and another request is not taken for one.
+    monkeypatch.setattr("cingulum.store.answers.KEPT", timedelta(0))
+    assert served.call(token, "remember", {wire.KEY: "1"}, title="Bo keeps the keys")["outcome"] == "stored"
+    served.call(token, "record", {wire.KEY: "2"}, session="s", turns=said)
+    assert served.call(token, "status")["turns"] == 1
 
 
 def test_an_erase_leaves_no_copy_among_the_kept_answers(served):

@@ -70,11 +70,14 @@ class Service:
         with self._brain(caller) as brain:
             if not (key and call.writes):
                 return written(self._invoke(brain, caller, call, given))
-            key = _digest(caller.token.owner, caller.actor, key)
+            # The key as it was sent is stored nowhere, so no guess at the request can be checked against its digest.
+            store, sent = brain._desk.store, (caller.token.owner, caller.actor, key)
+            key, asked = _digest(*sent), _digest(*sent, call.name, caller.scope, request)
             if call.name in ("remember", "record"):
-                # These keep the key in the write's own transaction, which no crash can come between.
-                return written(self._invoke(brain, caller, call, _keyed(call, given, key)))
-            store, asked = brain._desk.store, _digest(call.name, caller.scope, request)
+                answers.bind(store, key, asked, brain.clock())
+                # These keep the digest in the write's own transaction, which no crash can come between.
+                with _releasing(store, key):
+                    return written(self._invoke(brain, caller, call, _keyed(call, given, asked)))
             if earlier := answers.claim(store, key, asked, brain.clock()):
                 return earlier.encode()
             with _releasing(store, key):
