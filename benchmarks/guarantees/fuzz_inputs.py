@@ -80,6 +80,16 @@ def reshaped(example: Any) -> Maker:
     return make
 
 
+def scratched(data: bytes) -> Maker:
+    def make(random: Random) -> bytes:
+        made = bytearray(data)
+        for _ in range(random.randint(1, 3)):
+            made[random.randrange(len(made))] = random.choice((0, 1, 8, 0x2E, 0x2F, 0x80, 0xFF, random.randrange(256)))
+        return bytes(made)
+
+    return make
+
+
 def _character(random: Random) -> str:
     return chr(random.randrange(random.choice((0x80, 0x3000, 0xD800))))
 

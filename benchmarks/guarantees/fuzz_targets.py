@@ -3,6 +3,7 @@
 import io
 import json
 import tomllib
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -10,9 +11,9 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from benchmarks.guarantees.fuzz_inputs import Maker, as_json, moment, one_of, reshaped, spliced, value
+from benchmarks.guarantees.fuzz_inputs import Maker, as_json, moment, one_of, reshaped, scratched, spliced, value
 from benchmarks.guarantees.variants_samples import SAMPLES, Sample, imported
-from cingulum import Brain
+from cingulum import Brain, InvalidInput
 from cingulum.api.codec import shape
 from cingulum.cognition import dates, schedules, upcoming
 from cingulum.files import front_matter, markdown, wikilinks
@@ -25,7 +26,7 @@ from cingulum.importers.limits import BadRecord
 from cingulum.importers.times import Clock
 from cingulum.intake.redaction import redact
 from cingulum.intake.screening import screen
-from cingulum.mind.skills import document
+from cingulum.mind.skills import bundle, document
 
 # Storing costs twenty times as much as reading.
 _STORED_ONE_IN = 10
@@ -186,7 +187,7 @@ def _toml_editor(_: Brain, text: str) -> None:
 def _hook(_: Brain, named: tuple[str, str], payload: dict[str, Any]) -> None:
     if fields := clients.event(named[0], {**payload, "hook_event_name": named[1]}):
         event = Event(**json.loads(json.dumps(fields)))
-        assert isinstance(event.action, str) and isinstance(event.evidence().output, str)
+        assert isinstance(event.action, str) and isinstance(event.evidence.output, str)
         assert all(isinstance(turn.text, str) for turn in event.turns())
 
 
@@ -199,6 +200,20 @@ def _talk(brain: Brain, text: str) -> None:
     brain.perceive(text, "s")
     brain.warn(text, "s")
     brain.audit(text, "s", [])
+
+
+def _zipped(name: str, text: str) -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def _zip(brain: Brain, data: bytes) -> None:
+    (path := brain.path.parent / "a.zip").write_bytes(data)
+    with suppress(InvalidInput):
+        imported(path)
+    for each in bundle.find(path):
+        each.read()
 
 
 def _importer(sample: Sample) -> Target:
@@ -232,6 +247,7 @@ TARGETS = {
     "JSON editor": Target(_json_editor, (spliced(_SETTINGS, '{"servers": {}}'),)),
     "TOML editor": Target(_toml_editor, (spliced(_TOML, "servers = {x = {a = 1}}", "servers.x.a = 1\n"),)),
     "hook events": Target(_hook, (lambda random: random.choice(_EVENTS), reshaped(_PAYLOAD))),
+    "zips": Target(_zip, (one_of(*(scratched(_zipped(name, "Tidy up")) for name in ("a.md", "a/SKILL.md"))),)),
     "queries": Target(lambda brain, text: brain.recall(text), (one_of(_TALK, _DATES),)),
     "messages and replies": Target(_talk, (_TALK,)),
     "statements": Target(lambda brain, text: brain.remember(text), (_TALK,)),

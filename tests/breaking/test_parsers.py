@@ -5,6 +5,8 @@ import pytest
 import cingulum
 from benchmarks.guarantees.fuzz import fuzz
 from benchmarks.guarantees.fuzz_targets import TARGETS, Target
+from cingulum.files import front_matter
+from cingulum.mind.skills import document
 
 
 @pytest.fixture
@@ -22,3 +24,13 @@ def test_the_fuzzer_reports_a_crash_with_its_input():
     brittle = Target(lambda _, text: text.encode("ascii"), TARGETS["wikilinks"].inputs)
     ((place, given),) = fuzz(brittle, None, seed=1, inputs=100).items()
     assert place.startswith("UnicodeEncodeError") and "\\" in given
+
+
+def test_an_escape_beyond_unicode_is_invalid_yaml():
+    with pytest.raises(cingulum.InvalidInput, match="not valid YAML"):
+        front_matter.split('---\na: "\\UFFFFFFFF"\n---\n')
+
+
+def test_a_skills_requirements_may_be_nested_without_end():
+    text = f"---\ndescription: Tidy\nmetadata:\n  openclaw: '{'[' * 5000}'\n---\nSort the files."
+    assert document.parts_of(document.read(text)).preconditions == ()

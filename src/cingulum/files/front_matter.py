@@ -128,7 +128,7 @@ def _load(front: str) -> Any:
         return YAML(typ="base", pure=True).load(front)
     except TooDeep:
         raise
-    except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
+    except (YAMLError, RecursionError, TypeError, ValueError, OverflowError, AssertionError) as error:
         # The library's message quotes the text, which may hold a secret.
         where = f" at line {mark.line + 2}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise InvalidInput(f"its front matter is not valid YAML{where}") from None

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, NoReturn
+from weakref import WeakKeyDictionary
 
 from cingulum.files import archives
 from cingulum.importers.limits import EXPANDS_TOO_FAR, BadFile, expands_too_far
+
+_FOLDERS = WeakKeyDictionary[zipfile.ZipFile, dict[PurePosixPath, list[zipfile.ZipInfo]]]()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,9 +57,8 @@ def in_zip(archive: Path, member: zipfile.ZipInfo, open_zip: Callable[[Path], zi
         return open_zip(archive).open(member)
 
     def above() -> Iterator[Entry]:
-        for other in open_zip(archive).infolist():
-            if member_path(other).parent == inner.parent.parent:
-                yield in_zip(archive, other, open_zip)
+        for other in _folders(open_zip(archive)).get(inner.parent.parent, ()):
+            yield in_zip(archive, other, open_zip)
 
     try:
         modified = datetime(*member.date_time).astimezone()
@@ -71,6 +73,15 @@ def in_zip(archive: Path, member: zipfile.ZipInfo, open_zip: Callable[[Path], zi
         above=above,
         packed=member.compress_size,
     )
+
+
+def _folders(archive: zipfile.ZipFile) -> dict[PurePosixPath, list[zipfile.ZipInfo]]:
+    """Sorted out once, since every note in a zip may ask."""
+    if archive not in _FOLDERS:
+        folders = _FOLDERS[archive] = {}
+        for member in archive.infolist():
+            folders.setdefault(member_path(member).parent, []).append(member)
+    return _FOLDERS[archive]
 
 
 def member_path(member: zipfile.ZipInfo) -> PurePosixPath:

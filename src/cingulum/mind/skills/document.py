@@ -185,7 +185,7 @@ def _needs(document: Document) -> Iterator[str]:
     for key in (*_OPENCLAW, "hermes"):
         try:
             requires = json.loads(metadata[key])["requires"]
-        except (KeyError, ValueError, TypeError):
+        except (KeyError, ValueError, TypeError, RecursionError):
             continue
         for each in requires.values() if isinstance(requires, dict) else [requires]:
             if isinstance(each, list) and each:
