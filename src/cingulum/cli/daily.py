@@ -1,6 +1,5 @@
 """remember, recall, show, list, forget and undo."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,6 +15,7 @@ from cingulum.cli.common import (
     one_of,
     open_brain,
     origin,
+    piped_body,
     scope_option,
 )
 from cingulum.cli.common import show as output
@@ -23,7 +23,6 @@ from cingulum.cognition.scopes import EVERY
 from cingulum.display import text
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.records import (
-    MAX_REQUEST_BYTES,
     About,
     Effort,
     Kind,
@@ -60,7 +59,7 @@ def remember(
     as_json: bool,
 ) -> None:
     """Keep one fact. TITLE is one line that states it."""
-    body = sys.stdin.read(MAX_REQUEST_BYTES) if body == "-" else body
+    body = piped_body() if body == "-" else body
     with open_brain(brain, embeds=True) as opened:
         saved = opened.remember(
             " ".join(title),

@@ -2,17 +2,16 @@
 
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from cingulum.cli.common import brain_option, json_option, note, one_of, open_brain, origin, show
+from cingulum.cli.common import brain_option, json_option, note, one_of, open_brain, origin, piped_body, show
 from cingulum.display.text import plural, short
 from cingulum.errors import Error, InvalidInput
-from cingulum.records import MAX_REQUEST_BYTES, About, Changes, Kind, Memory, Saved
+from cingulum.records import About, Changes, Kind, Memory, Saved
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
@@ -61,7 +60,7 @@ def _save(brain: "Brain", id: str, changes: Changes) -> Saved:
 def edit(id: str, brain: str | None, as_json: bool, **given: Any) -> None:
     """Change a memory, in your editor or by the options. Its earlier versions are kept."""
     if given["body"] == "-":
-        given["body"] = sys.stdin.read(MAX_REQUEST_BYTES)
+        given["body"] = piped_body()
     changes = cast(Changes, {name: value for name, value in given.items() if value is not None})
     if not changes and origin() != "person" and not (os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise InvalidInput("there is no terminal to open an editor in; give --title or --body, or set EDITOR")

@@ -1,15 +1,15 @@
 """Replies with no terminal to draw on: plain text with the rest on standard error, or JSON."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from cingulum.chat.reply import Reply
 from cingulum.cli.common import complain, note, show
 from cingulum.display import text
-from cingulum.errors import Error, NotFound
-from cingulum.records import Hit
+from cingulum.errors import Error, InvalidInput, NotFound
+from cingulum.records import MAX_REQUEST_BYTES, Hit
 
 if TYPE_CHECKING:
     from cingulum.chat.chat import Chat
@@ -37,10 +37,17 @@ def answer(reply: Reply, as_json: bool, **more: object) -> None:
         note(*reply.notices)
 
 
+def _lines() -> Iterator[str]:
+    while line := sys.stdin.readline(MAX_REQUEST_BYTES + 1):
+        if len(line) > MAX_REQUEST_BYTES:
+            raise InvalidInput(f"a message can have {MAX_REQUEST_BYTES // 10**6} MB")
+        yield line
+
+
 def converse(chat: "Chat", as_json: bool) -> bool:
     """A message a line, and with JSON a line for each, even if it failed. Gives whether all were answered."""
     answered = True
-    for message in filter(None, map(str.strip, sys.stdin)):
+    for message in filter(None, map(str.strip, _lines())):
         try:
             answer(chat.send(message), as_json, session=chat.session)
         except Error as error:
