@@ -14,7 +14,7 @@ ONCE_FATAL = {
     "record": [("fail", "commit")],
     "import": [("fail", "backlog.lock")],
     "import of Markdown": [("kill", "INSERT INTO links")],
-    "sleep": [("kill", "write /logs/"), ("kill", "DELETE FROM events WHERE events.owner")],
+    "sleep": [("fail", "UPDATE memories"), ("kill", "write /logs/"), ("kill", "DELETE FROM events WHERE events.owner")],
     "erase": [("kill", "DELETE FROM notes"), ("fail", "os.remove /memories/"), ("kill", "write /memories/")],
     "first open": [("kill", "write /.")],
 }

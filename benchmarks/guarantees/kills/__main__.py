@@ -43,10 +43,7 @@ def _row(name: str, scratch: Path, every: int, failures: list[str]) -> list[str]
     with disks.small_disk(scratch / "disk") as disk:
         on_disk = disk and Trials(name, scratch / "full", disk)
         columns.append(
-            [
-                (f"{name}: {room} free", partial(on_disk.endure, partial(disks.filled, disk, room)))
-                for room in ROOMS
-            ]
+            [(f"{name}: {room} free", partial(on_disk.endure, partial(disks.filled, disk, room))) for room in ROOMS]
             if on_disk and disk
             else []
         )

@@ -95,6 +95,8 @@ class Trials:
             if not refused and self.scene.atomic:
                 assert checks.state(self.folder) == self._after, "it was acknowledged, and is not in the record"
             if brain:
+                if not act:  # Or else a recall would take in the edits that are left, and change the record.
+                    brain.files.sync()
                 checks.recall_agrees(brain)
                 brain._desk.store.try_writing()
         return refused

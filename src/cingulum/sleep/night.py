@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -119,18 +119,23 @@ class Night:
 
     def _carry_out(self, lapsed: Sequence[Row[Any]], plan: paraphrases.Plan) -> None:
         report = self._report
-        for write, merges in self._in_batches(plan.merges, "merges"):
-            report.merged |= paraphrases.carry_out(write, merges)
-        for write, edges in self._in_batches(plan.kept_apart):
-            links.mark_checked(write, edges)
-        for write, edges in self._in_batches(self._faded_links(), "links to prune"):
-            unused = set(links.touching(write, {edge.source for edge in edges}))
-            report.links_pruned += sum(links.drop(write, edge) for edge in edges if edge in unused)
-        for write, rows in self._in_batches(self._due_for_replay()):
-            report.replayed += replay.rehearse(write, rows)
-            report.links_strengthened += replay.strengthen(write, rows)
-        for write, rows in self._in_batches(lapsed, "statuses to expire"):
-            report.expired += self._expire(write, rows)
+        for merges in self._in_batches(plan.merges, "merges"):
+            with self._writing() as write:
+                report.merged |= paraphrases.carry_out(write, merges)
+        for edges in self._in_batches(plan.kept_apart):
+            with self._writing() as write:
+                links.mark_checked(write, edges)
+        for edges in self._in_batches(self._faded_links(), "links to prune"):
+            with self._writing() as write:
+                unused = set(links.touching(write, {edge.source for edge in edges}))
+                report.links_pruned += sum(links.drop(write, edge) for edge in edges if edge in unused)
+        for rows in self._in_batches(self._due_for_replay()):
+            with self._writing() as write:
+                report.replayed += replay.rehearse(write, rows)
+                report.links_strengthened += replay.strengthen(write, rows)
+        for rows in self._in_batches(lapsed, "statuses to expire"):
+            with self._writing() as write:
+                report.expired += self._expire(write, rows)
         self._desk.churn.drop_sightings(self._now - SIGHTINGS_KEPT)
         report.logs_archived, report.logs_deleted = logs.rotate(self._desk, self._now, dry_run=False)
 
@@ -158,7 +163,7 @@ class Night:
             if association.decayed(edge.weight, edge.at, self._now) < association.PRUNED_UNDER
         ]
 
-    def _in_batches(self, work: Sequence[T], what: str = "") -> Iterator[tuple[Write, Sequence[T]]]:
+    def _in_batches(self, work: Sequence[T], what: str = "") -> Iterator[Sequence[T]]:
         """Work that has a name may be left for another night."""
         for number, some in enumerate(batches(work, BATCH)):
             if what and number and self._left(1) <= 0:
@@ -166,9 +171,11 @@ class Night:
                 return
             if self._claim:
                 self._claim.check()
-            with self._desk.writing(self._operation, self._now, bulk=True) as write:
-                yield write, some
+            yield some
             time.sleep(PAUSE_SECONDS)
+
+    def _writing(self) -> AbstractContextManager[Write]:
+        return self._desk.writing(self._operation, self._now, bulk=True)
 
     def _left(self, share: float) -> float:
         return self._started + share * self._settings.seconds - time.monotonic()
