@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from cingulum.cognition.english import MONTHS, ONE_TO_TWELVE, WEEKDAYS
 from cingulum.errors import InvalidInput
 
 Days = tuple[date, date]
@@ -23,11 +24,9 @@ class Mention(NamedTuple):
     relative: bool
 
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = tuple(name[:3] for name in MONTHS)
 # The first month of each, north of the equator.
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _AMOUNTS = {"a": (1, 1), "an": (1, 1), "couple": (2, 3), "few": (2, 5), "several": (3, 7)}
 _UNIT_DAYS = {"day": 1.0, "night": 1.0, "week": 7.0, "weekend": 7.0, "month": 30.4, "year": 365.25}
 _STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1, "coming": 1}
@@ -39,11 +38,11 @@ _MONTH = (
 )
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b(?![.:]\d)"
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
-_AMOUNT = rf"(?:a )?(?P<amount>\d{{1,3}}|{'|'.join([*_NUMBERS, *_AMOUNTS])})(?: of)?"
+_AMOUNT = rf"(?:a )?(?P<amount>\d{{1,3}}|{'|'.join([*ONE_TO_TWELVE, *_AMOUNTS])})(?: of)?"
 _UNIT = rf"(?P<unit>{'|'.join(_UNIT_DAYS)})s?"
 _STEP = rf"(?:this (?=past|coming))?(?P<step>{'|'.join(_STEPS)})"
 _SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
-_WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)}|(?:tues|thurs|fri)\b)"
+_WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|(?:tues|thurs|fri)\b)"
 _PART = r"(?:(?P<part>early|mid|late|(?:beginning|start|middle|end|(?:first|second|third|last) week) of)[ -])"
 _LEAD = r"(?:in|during|since|before|after|until|from|between|and|of)"
 
@@ -59,7 +58,7 @@ def _month_days(year: int, month: int, months: int = 1) -> Days:
 
 
 def _amount(word: str) -> tuple[int, int]:
-    exact = int(word) if word.isdigit() else _NUMBERS.index(word) + 1 if word in _NUMBERS else None
+    exact = int(word) if word.isdigit() else ONE_TO_TWELVE.index(word) + 1 if word in ONE_TO_TWELVE else None
     return _AMOUNTS[word] if exact is None else (exact, exact)
 
 
@@ -110,7 +109,7 @@ def _year(found: dict[str, str], today: date) -> Days:
 
 
 def _weekday(found: dict[str, str], today: date) -> Days:
-    ahead = [name[:3] for name in _WEEKDAYS].index(found["weekday"][:3]) - today.weekday()
+    ahead = [name[:3] for name in WEEKDAYS].index(found["weekday"][:3]) - today.weekday()
     step = _STEPS.get(found.get("step", ""))
     if step is None or step < 0:
         ahead = -(-ahead % 7 or (7 if step else 0))

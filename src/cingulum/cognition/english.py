@@ -13,6 +13,24 @@ FUNCTION_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+)
+ONE_TO_TWELVE = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+
 # A stemmer cannot see that "bought" is "buy". Forms that are also common nouns ("left", "saw", "bit") are left out.
 _IRREGULAR = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,

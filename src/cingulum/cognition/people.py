@@ -4,16 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from cingulum.cognition.english import FUNCTION_WORDS
+from cingulum.cognition.english import FUNCTION_WORDS, MONTHS, WEEKDAYS
 from cingulum.cognition.entities import NAME
 
 MAX_MENTIONS = 6
 
-_CALENDAR = """
-    monday tuesday wednesday thursday friday saturday sunday
-    january february march april may june july august september october november december
-"""
-_NOT_NAMES = FUNCTION_WORDS | {*_CALENDAR.split(), "dr", "mr", "mrs", "ms", "prof", "always", "never", "user"}
+_NOT_NAMES = FUNCTION_WORDS | {*WEEKDAYS, *MONTHS, "dr", "mr", "mrs", "ms", "prof", "always", "never", "user"}
 _KIN = re.compile(
     r"(?:grand|step)?(?:mother|father|son|daughter|sister|brother)|mum|mom|dad|wife|husband|aunt|uncle|cousin|niece"
     r"|nephew|cat|dog"

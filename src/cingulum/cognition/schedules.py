@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import count
 
 from cingulum.cognition import upcoming
-from cingulum.cognition.upcoming import AMOUNT, PARTS_OF_DAY, WEEKDAY, WEEKDAYS
+from cingulum.cognition.english import WEEKDAYS
+from cingulum.cognition.upcoming import AMOUNT, PARTS_OF_DAY, WEEKDAY
 from cingulum.errors import InvalidInput
 
 EXAMPLES = '"weekdays at 9", "every other Friday at 5pm", "first Monday of the month" or "every 2 hours"'

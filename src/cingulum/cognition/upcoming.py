@@ -12,12 +12,11 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cingulum.cognition import dates
+from cingulum.cognition.english import ONE_TO_TWELVE, WEEKDAYS
 from cingulum.errors import InvalidInput
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 PARTS_OF_DAY = {"morning": 9, "noon": 12, "midday": 12, "lunchtime": 12, "afternoon": 14, "evening": 18, "night": 20}
-_SMALL = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NUMBERS = {
     "a": 1,
     "an": 1,
@@ -28,7 +27,7 @@ _NUMBERS = {
     "thirty": 30,
     "forty": 40,
     "ninety": 90,
-    **{word: number for number, word in enumerate(_SMALL, 1)},
+    **{word: number for number, word in enumerate(ONE_TO_TWELVE, 1)},
 }
 AMOUNT = rf"\d{{1,4}}(?:\.\d+)?|(?:a )?(?:couple|few)(?: of)?|{'|'.join(_NUMBERS)}"
 # With no am or pm, an hour up to this one is in the afternoon, as nobody means "at 3" of the night.
@@ -44,7 +43,7 @@ _ZONE = rf"(?:utc|gmt)(?:[+-](?:1[0-4]|0?\d)(?::[0-5]\d)?)?|{'|'.join(_ZONES)}|(
 _HALF = r"[ap]\.?m\b\.?"
 CLOCK = (
     rf"(?:(?P<lead>at|by|around|@) ?)?(?<![\w:./-])(?:(?P<named>noon|midday|midnight)"
-    rf"|(?P<hour>\d\d?|{'|'.join(_SMALL)})"
+    rf"|(?P<hour>\d\d?|{'|'.join(ONE_TO_TWELVE)})"
     rf"(?:[:.](?P<minute>\d\d))?(?: ?(?P<half>{_HALF})| (?P<oclock>o['’]?clock))?)(?![\w%]|[:./-]\d)"
     rf"(?: (?P<zone>{_ZONE})\b)?"
 )

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from cingulum.cognition.cues import sentences
-from cingulum.cognition.english import FUNCTION_WORDS, unlike_english
+from cingulum.cognition.english import FUNCTION_WORDS, ONE_TO_TWELVE, unlike_english
 from cingulum.cognition.entities import entities
 from cingulum.errors import ModelUnavailable
 from cingulum.extraction import stance, wording
@@ -23,8 +23,7 @@ MOST_ASKED = 4
 MOST_CLAUSES = 5
 _EMPTY = frozenset(terms(" ".join([*FUNCTION_WORDS, "user", "name", "call"])))
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['’]t\b", re.IGNORECASE)
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(number) for number, word in enumerate(terms(_NUMBERS), 1)}
+_DIGITS = {word: str(number) for number, word in enumerate(terms(" ".join(ONE_TO_TWELVE)), 1)}
 
 
 class Passage(NamedTuple):

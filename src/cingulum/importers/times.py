@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any
 
+from cingulum.cognition.english import MONTHS
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.values import first_text
 from cingulum.records import DateOrder
@@ -18,7 +19,6 @@ TIME_FIELDS = (
     *("timestampms", "createdon", "createddate", "datecreated", "postedat", "sent", "datesent", "sentdate", "timesent"),
     *("messagedate", "messagetime", "sessionstart", "startedat", "date", "time"),
 )
-_MONTHS = "january february march april may june july august september october november december"
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "jst": 9}
 _ZONE_HOURS |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _NO_TIME = frozenset({"", "0", "0.0", "-", "null", "none", "nan", "nat", "n/a", "#n/a", "na", "\\n"})
@@ -162,7 +162,7 @@ def _from_iso(text: str) -> datetime | None:
 def _month(word: str) -> int:
     if word.isdigit():
         return int(word)
-    [number] = (number for number, name in enumerate(_MONTHS.split(), 1) if len(word) >= 3 and name.startswith(word))
+    [number] = (number for number, name in enumerate(MONTHS, 1) if len(word) >= 3 and name.startswith(word))
     return number
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from cingulum.intake import claims
 from cingulum.intake.neighbours import Near
 from cingulum.records import Memory
 from cingulum.store import links, memories
@@ -21,6 +22,11 @@ SAME_READER = timedelta(days=1)
 Sightings = Callable[[int], Mapping[str, datetime]]
 
 AWAITS_A_SECOND_SOURCE = {"dream": "is a dream", "peer": "came from a peer"}
+
+
+def plainly_same(one: str, other: str) -> bool:
+    """By their wording alone, with no model."""
+    return fingerprint(one, "") == fingerprint(other, "") or claims.compare(one, other, None) == "same"
 
 
 def same_occasion(one: Memory | Row[Any], other: Memory | Row[Any]) -> bool:

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from cingulum.errors import InvalidInput
 from cingulum.intake import claims, gate, remember
 from cingulum.intake.desk import Desk
+from cingulum.intake.duplicates import plainly_same
 from cingulum.intake.keeper import Keeper
 from cingulum.reports import Slot
-from cingulum.store.rows import fingerprint
 from cingulum.store.slots import Held, Slots
 
 # A fact lasts about three quarters of an hour, and an open thread four times that.
@@ -28,10 +28,6 @@ def _strength(held: Held, now: datetime) -> float:
 
 def _slot(held: Held, now: datetime) -> Slot:
     return Slot(text=held.text, thread=held.thread, strength=_strength(held, now), times=held.times, memory=held.memory)
-
-
-def _same(one: str, other: str) -> bool:
-    return fingerprint(one, "") == fingerprint(other, "") or claims.compare(one, other, None) == "same"
 
 
 class Working:
@@ -62,7 +58,7 @@ class Working:
         with self._slots.using(write=True) as table:
             table.drop_before(now - RECURS_WITHIN)
             latest = table.latest(COMPARED_SLOTS, scope=scope)
-            earlier = [each for each in latest if _same(each.text, memory.title)]
+            earlier = [each for each in latest if plainly_same(each.text, memory.title)]
             for each in latest:
                 if each.session == session and (
                     each in earlier or claims.compare(each.text, memory.title, None) == "replaces"
@@ -97,7 +93,7 @@ class Working:
         session, text = gate.name(session, "a session's id"), gate.Gate().clean(text, "the text")
         with self._slots.using(write=True) as table:
             held = table.latest(COMPARED_SLOTS, scope=self._desk.store.scope, session=session)
-            for each in (found := [each for each in held if _same(each.text, text)]):
+            for each in (found := [each for each in held if plainly_same(each.text, text)]):
                 table.drop(each)
         return bool(found)
 
@@ -105,7 +101,7 @@ class Working:
         """For the brain's erase: the slots of these sessions or memories, and those that say the same."""
         with self._slots.using(write=True) as table:
             for each in table.latest(None):
-                said = any(each.text in text or text in each.text or _same(each.text, text) for text in texts)
+                said = any(each.text in text or text in each.text or plainly_same(each.text, text) for text in texts)
                 if said or each.memory in ids or each.session in ids:
                     table.drop(each)
 

@@ -28,7 +28,7 @@ END_CHARACTERS = 10_000
 # Some systems know no local time before this.
 EARLIEST_DAY = date(1970, 1, 3) if os.name == "nt" else date(2, 1, 1)
 
-_FUNCTION_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS)))
+FUNCTION_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS)))
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -84,7 +84,7 @@ def weigh(words: list[str], codes: Sequence[int], view: View, exact: Collection[
 
 def telling_terms(text: str, view: View) -> Terms:
     every = list(dict.fromkeys(terms(text)))
-    words = [term for term in every if term not in _FUNCTION_TERMS] or every
+    words = [term for term in every if term not in FUNCTION_TERMS] or every
     weighed = weigh(words, [code(word) for word in words], view, {terms(each)[0] for each in identifiers(text)})
     if len(words) <= MAX_TERMS:
         return weighed
@@ -145,7 +145,7 @@ def _as_first_person(text: str, names: list[str]) -> str:
     name = f"(?:{'|'.join(map(re.escape, names))})"
     rewritten = re.sub(rf"\b{name}['’]s?(?!\w)", "my", text)
     rewritten = re.sub(rf"\b{name}\b", "I", re.sub(rf"\b{name} and {name}\b", "we", rewritten))
-    return text if set(terms(rewritten)) <= _FUNCTION_TERMS else rewritten
+    return text if set(terms(rewritten)) <= FUNCTION_TERMS else rewritten
 
 
 def _period(days: dates.Mention, now: datetime) -> Period:

@@ -1,13 +1,14 @@
 """What research may read: searches, the local models' opinions, and what an item links to."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cingulum.attention.reach import Search
 from cingulum.errors import ModelUnavailable, NotFound
 from cingulum.index.pieces import pieces
 from cingulum.index.rows import Life, life_of
@@ -16,13 +17,12 @@ from cingulum.index.terms import terms
 from cingulum.intake.desk import Desk
 from cingulum.models.reranker import Reranker
 from cingulum.recall import graph
-from cingulum.records import Effort, Found, Hit, Label, Memory, StoredTurn
+from cingulum.records import Found, Hit, Label, Memory, StoredTurn
 from cingulum.research.wording import telling
 from cingulum.store import links, memories, shelf
 from cingulum.store.rows import to_memory, to_turn
 
 Item = Memory | StoredTurn
-Search = Callable[[str, Sight, int, Effort], Found]
 
 # The start of a finding's key, by which it is told from a memory that somebody stated.
 FINDING = "finding:"

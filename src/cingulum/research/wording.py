@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-from cingulum.cognition.english import FUNCTION_WORDS
 from cingulum.cognition.entities import NAME, entities, identifiers
 from cingulum.index.terms import terms
+from cingulum.recall.query import FUNCTION_TERMS
 from cingulum.records import Hit
 from cingulum.research.listing import said
 
@@ -14,7 +14,6 @@ ANCHORS, BRIDGE_NAMES = 3, 4
 # A lead-in such as "please research" adds this many words to a question, and no evidence.
 LEAD_IN_TERMS = 2
 
-_FUNCTION_TERMS = frozenset(terms(" ".join(FUNCTION_WORDS)))
 _ASKS = "what|which|who|whom|whose|when|where|why|how"
 _CLAUSE_END = re.compile(
     rf"(?<=[?？;；])\s*|\n+|,? (?:and|but|or) (?=(?:{_ASKS}|whether)\b)|, (?=(?:what|why|how)\b)"
@@ -29,7 +28,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n")
 
 
 def telling(text: str) -> set[str]:
-    return set(terms(text)) - _FUNCTION_TERMS
+    return set(terms(text)) - FUNCTION_TERMS
 
 
 def parts(question: str) -> list[str]:

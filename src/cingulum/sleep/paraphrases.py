@@ -11,7 +11,7 @@ from cingulum.cognition.confidence import EVIDENCE, PRIORS
 from cingulum.cognition.strength import FADING_KINDS
 from cingulum.errors import ModelUnavailable
 from cingulum.intake import claims, merging
-from cingulum.intake.duplicates import same_occasion
+from cingulum.intake.duplicates import plainly_same, same_occasion
 from cingulum.models.entailment import Entailer
 from cingulum.records import MAX_TITLE_CHARACTERS
 from cingulum.store import links, memories
@@ -87,7 +87,7 @@ def _alike(one: Row[Any], other: Row[Any]) -> bool:
     lasts_alike = (one.kind == "status") == (other.kind == "status")
     if one.scope != other.scope or not lasts_alike or not same_occasion(one, other):
         return False
-    return _plainly_same(one.title, other.title) or claims.could_be_paraphrases(one.title, other.title)
+    return plainly_same(one.title, other.title) or claims.could_be_paraphrases(one.title, other.title)
 
 
 def _claim_to_stand(row: Row[Any], weighty: Collection[int]) -> tuple[Any, ...]:
@@ -105,13 +105,9 @@ def _claim_to_stand(row: Row[Any], weighty: Collection[int]) -> tuple[Any, ...]:
     )
 
 
-def _plainly_same(one: str, other: str) -> bool:
-    return fingerprint(one, "") == fingerprint(other, "") or claims.compare(one, other, None) == "same"
-
-
 def _to_judge(merge: Merge) -> list[tuple[str, str]]:
     absorbed, survivor, _ = merge
-    titles = [] if _plainly_same(absorbed.title, survivor.title) else [(absorbed.title, survivor.title)]
+    titles = [] if plainly_same(absorbed.title, survivor.title) else [(absorbed.title, survivor.title)]
     same_body = not absorbed.body or fingerprint(absorbed.body, "") == fingerprint(survivor.body, "")
     return titles if same_body else [*titles, (absorbed.body, survivor.body)]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cingulum.cognition.cues import past
 from cingulum.cognition.cues.text import compiled, either, find, plain, sentences
-from cingulum.cognition.english import FUNCTION_WORDS, unlike_english
+from cingulum.cognition.english import FUNCTION_WORDS, MONTHS, TENS, WEEKDAYS, unlike_english
 from cingulum.cognition.entities import entities
 from cingulum.index.terms import terms
 from cingulum.records import Hit
@@ -63,14 +63,11 @@ _CARRYING = """
     deploy host store start day old year time won wouldn couldn haven hasn aren let
 """
 _COUNTS = "zero - two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_MONTHS = "january february march april may june july august september october november december"
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_CALENDAR = f"{_MONTHS} {_DAYS}".split()
+_CALENDAR = [*MONTHS, *WEEKDAYS]
 # Each other way to write a number, a month or a day, with the form in which they are compared.
 _FORMS = (
     {word: str(figure) for figure, word in enumerate(_COUNTS.split())}
-    | {word: f"{figure}0" for figure, word in enumerate(_TENS.split(), 2)}
+    | {word: f"{figure}0" for figure, word in enumerate(TENS, 2)}
     | {name[:length]: name for name in _CALENDAR for length in (3, 4)}
 )
 

@@ -1,6 +1,6 @@
 """Word classes that give a sentence its shape."""
 
-from cingulum.cognition.english import BASE_FORMS
+from cingulum.cognition import english
 
 
 def listed(words: str) -> frozenset[str]:
@@ -44,12 +44,11 @@ MONTHS = grouped(
     """january jan, february feb, march mar, april apr, may, june jun, july jul, august aug, september sep sept,
     october oct, november nov, december dec"""
 )
-WEEKDAYS = listed("monday tuesday wednesday thursday friday saturday sunday")
+WEEKDAYS = frozenset(english.WEEKDAYS)
 _UP_TO_NINETEEN = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())} | {
-    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
+    word: 10 * value for value, word in enumerate(english.TENS, 2)
 }
 MULTIPLIERS = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -85,7 +84,7 @@ _VERBS = listed(
     walk want hand skip reassign revise pivot rebrand split port scale warn
     recover restore donate subscribe integrate sponsor rebuild tighten relax watch wear weigh win work write"""
 )
-_IRREGULAR = BASE_FORMS | {"left": "leave", "saw": "see", "rose": "rise", "risen": "rise", "shrank": "shrink"}
+_IRREGULAR = english.BASE_FORMS | {"left": "leave", "saw": "see", "rose": "rise", "risen": "rise", "shrank": "shrink"}
 _IRREGULAR |= {"rewrote": "rewrite", "rewritten": "rewrite", "rebuilt": "rebuild", "forbidden": "forbid", "done": "do"}
 # Their past looks like their present.
 UNCHANGING_VERBS = listed("set put cut split quit read run cost become come")
