@@ -29,6 +29,7 @@ brain_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 scope_option = click.option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
 all_scopes_option = click.option("--all-scopes", "-a", is_flag=True, help="Look in every project.")
+no_model_option = click.option("--no-model", is_flag=True, help="Use no language model, even if one is set up.")
 
 
 def one_of(choices: Any) -> "click.Choice[str]":

@@ -1,4 +1,4 @@
-"""goals and drives."""
+"""goals."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -106,19 +106,4 @@ _by_id("suspend", "Stop bringing a goal up.", lambda it, id: it.goals.suspend(id
 _by_id("resume", "Take up a goal that is suspended, neglected or closed.", lambda it, id: it.goals.resume(id))
 
 
-@click.command()
-@brain_option
-@json_option
-def drives(brain: str | None, as_json: bool) -> None:
-    """Measure the brain's five needs, and show its mood."""
-    with open_brain(brain) as opened:
-        from cingulum.mind.drives import wording
-
-        has_mood = "affect" not in opened.settings.off
-        needs = [] if has_mood and "drives" in opened.settings.off else opened.drives.needs()
-        mood = opened.mood() if has_mood else None
-    lines = [wording.needs(needs) or "The drives faculty is switched off.", *([wording.mood(mood)] if mood else [])]
-    show({"needs": needs, "mood": mood}, "\n".join(lines), as_json)
-
-
-COMMANDS = (goals, drives)
+COMMANDS = (goals,)

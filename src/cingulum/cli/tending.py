@@ -1,4 +1,4 @@
-"""sleep, pin, link and entities."""
+"""pin, link and entities."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,6 @@ from cingulum.cli.common import (
     all_scopes_option,
     brain_option,
     json_option,
-    moment,
     one_of,
     open_brain,
     require_person,
@@ -18,24 +17,8 @@ from cingulum.cli.common import (
 )
 from cingulum.cognition.scopes import EVERY
 from cingulum.display import tending
-from cingulum.display.text import short
 from cingulum.errors import InvalidInput
 from cingulum.records import LinkType
-
-
-@click.command()
-@click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
-@click.option("--force", is_flag=True, help="Go on even if it would retire much of the brain.")
-@click.option("--now", metavar="DATE", help="Sleep as if it were then.")
-@brain_option
-@json_option
-def sleep(dry_run: bool, force: bool, now: str | None, brain: str | None, as_json: bool) -> None:
-    """Replay what matters, merge paraphrases, expire statuses, prune links and rotate the log."""
-    with open_brain(brain) as opened:
-        night = opened.sleep(moment(now, "--now"), dry_run=dry_run, force=force)
-        show(night, tending.slept(night, lambda id: f'{short(id)} "{opened.profile(id).memory.title}"'), as_json)
-    if night.stopped and not dry_run:
-        raise click.exceptions.Exit(1)
 
 
 @click.command()
@@ -101,4 +84,4 @@ def entities(
             )
 
 
-COMMANDS = (sleep, pin, link, entities)
+COMMANDS = (pin, link, entities)

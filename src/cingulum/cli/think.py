@@ -1,8 +1,17 @@
-"""analogy and insight."""
+"""analogy, insight and ideas: the faculties that work on a problem."""
 
 import click
 
-from cingulum.cli.common import all_scopes_option, brain_option, json_option, note, open_brain, scope_option, show
+from cingulum.cli.common import (
+    all_scopes_option,
+    brain_option,
+    json_option,
+    no_model_option,
+    note,
+    open_brain,
+    scope_option,
+    show,
+)
 from cingulum.cognition.scopes import EVERY
 
 
@@ -44,4 +53,29 @@ def insight(
         show(found, wording.listed(found), as_json)
 
 
-COMMANDS = (analogy, insight)
+@click.command()
+@click.argument("topic", nargs=-1, required=True)
+@click.option("--limit", "-n", default=6, help="The most ideas.")
+@click.option("--constraint", "-c", "constraints", multiple=True, help='Such as "no new dependencies". Repeat it.')
+@no_model_option
+@scope_option
+@brain_option
+@json_option
+def ideas(
+    topic: tuple[str, ...],
+    limit: int,
+    constraints: tuple[str, ...],
+    no_model: bool,
+    scope: str | None,
+    brain: str | None,
+    as_json: bool,
+) -> None:
+    """Draw ideas on a topic from pairs of distant memories. Nothing is stored."""
+    from cingulum.mind.creativity import wording
+
+    with open_brain(brain, embeds=True) as opened:
+        found = opened.ideas(" ".join(topic), limit, constraints=constraints, scope=scope, use_model=not no_model)
+        show(found, wording.listed(found), as_json)
+
+
+COMMANDS = (analogy, insight, ideas)

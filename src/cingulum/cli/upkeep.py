@@ -1,6 +1,4 @@
-"""init, status, faculties, reindex and mcp."""
-
-import os
+"""init, status, faculties and reindex."""
 
 import click
 
@@ -10,7 +8,6 @@ from cingulum.cli.common import (
     note,
     open_brain,
     progress_bars,
-    scope_option,
     show,
 )
 from cingulum.cli.talk import at_terminal
@@ -79,25 +76,6 @@ def reindex(missing: bool, brain: str | None, as_json: bool) -> None:
 
 
 @click.command()
-@scope_option
-@click.option("--project", metavar="DIR", help="The project's folder. Default: CLAUDE_PROJECT_DIR, or this one.")
-@brain_option
-def mcp(scope: str | None, project: str | None, brain: str | None) -> None:
-    """Serve the brain to an agent over MCP, on standard input and output."""
-    from cingulum.mcp.server import serve
-    from cingulum.opening import open
-
-    # An editor with no folder open passes its variable empty, or as it was written.
-    if not project or project.startswith("${"):
-        project = os.environ.get("CLAUDE_PROJECT_DIR")
-    if project and scope is None:  # A workspace is a project even with no repository, as it is to the hooks.
-        with open(brain) as opened:
-            scope = opened.scope_of(project)
-    with open(brain, scope=scope, project=".", actor="mcp") as opened:
-        serve(opened)
-
-
-@click.command()
 @brain_option
 @json_option
 @click.option("--off", multiple=True, metavar="NAME", help="Switch a part off, in config.toml.")
@@ -119,4 +97,4 @@ def faculties(brain: str | None, as_json: bool, off: tuple[str, ...], on: tuple[
     show(parts, tending.parts(parts), as_json)
 
 
-COMMANDS = (init, status, faculties, reindex, mcp)
+COMMANDS = (init, status, faculties, reindex)
