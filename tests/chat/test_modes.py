@@ -3,7 +3,7 @@ from scripted import Call, Say
 
 import cingulum
 from cingulum import Turn
-from cingulum.chat.gate import DO_NOT_KNOW, UNFOUNDED, UNSURE
+from cingulum.chat.recollection import DO_NOT_KNOW, UNFOUNDED, UNSURE
 
 
 def may_call(request):

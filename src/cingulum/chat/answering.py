@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 
 from cingulum.brain import Brain
-from cingulum.chat import citations, findings, gate, prompt
+from cingulum.chat import citations, findings, prompt, recollection
 from cingulum.chat.history import Exchange, History, fitted
 from cingulum.chat.looking import Looking, Seen
 from cingulum.chat.modes import CITE, HARNESSES
@@ -157,9 +157,9 @@ class Answering:
         known += [result.output for each in (*before, *speaking.after) for result in each.results]
         if speaking.held:
             notes = "\n".join([self.core, *(hit.excerpt for hit in _shown(seen))])
-            passed = gate.after_abstain(reply, self.message, known, notes, speaking.chain)
+            passed = recollection.after_abstain(reply, self.message, known, notes, speaking.chain)
         else:
-            passed = gate.after_hits(reply, self.message, known)
+            passed = recollection.after_hits(reply, self.message, known)
         if passed.notice:
             speaking.notice(passed.notice)
         if unsaid := passed.text if speaking.held else passed.text[len(reply) :]:

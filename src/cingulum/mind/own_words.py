@@ -1,13 +1,8 @@
 """What the user has stated themselves, and what has arrived in the record since a faculty last looked."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from cingulum.cognition import scopes
 from cingulum.cognition.cues import own, standing
@@ -25,7 +20,6 @@ Item = Memory | StoredTurn
 
 # How far around a turn to look for the start of a role-play, and for a "just kidding".
 TURNS_BACK, TURNS_ON = 40, 6
-_BYTE = 127
 
 
 def stated(message: str, following: str = "") -> list[str]:
@@ -70,13 +64,3 @@ def stated_in(desk: Desk, turn: StoredTurn) -> list[str]:
 
 def is_own(item: Item) -> bool:
     return life_of(item) == Life.CURRENT and role_of(item) in (Role.USER, Role.MEMORY)
-
-
-def packed(vector: NDArray[np.float32] | None) -> str:
-    """For an entry to hold, so that a new process need not embed it again."""
-    return "" if vector is None else np.round(vector * _BYTE / np.abs(vector).max()).astype(np.int8).tobytes().hex()
-
-
-def unpacked(vectors: Sequence[str]) -> NDArray[Any]:
-    rows = np.frombuffer(bytes.fromhex("".join(vectors)), np.int8).reshape(len(vectors), -1).astype(np.float32)
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))

@@ -13,8 +13,8 @@ from cingulum.records import Hit, Piece
 from cingulum.reports import Researched
 from cingulum.research import wording
 from cingulum.research.adviser import Adviser
-from cingulum.research.ledger import Ledger
 from cingulum.research.library import Library
+from cingulum.research.ranking import Ranking
 from cingulum.research.verifier import BATCH, Verifier
 from cingulum.settings import ResearchSettings
 from cingulum.store.rows import batches
@@ -74,7 +74,7 @@ class Harness:
         self._deadline = time.monotonic() + (settings.seconds or float("inf"))
         self._adviser = Adviser(chain, library, task.question, settings.questions)
         self._verifier = Verifier(library, self._adviser, entailer, task.question) if task.mode == "max" else None
-        self._ledger = Ledger(library)
+        self._ranking = Ranking(library)
         self._asked: dict[frozenset[str], str] = {}
         self._doubted: list[str] = []
         self._walked: set[str] = set()
@@ -120,7 +120,7 @@ class Harness:
             if self._has_time():
                 self._search(lead)
         self._walk()
-        ranked = self._ledger.ranked()
+        ranked = self._ranking.ranked()
         if not (verifier := self._verifier):
             return ranked[: self._task.limit]
         unchecked = [
@@ -128,7 +128,7 @@ class Harness:
         ]
         for batch in batches(unchecked, BATCH):
             if not verifier.grades or self._has_time():
-                verifier.check(batch, self._ledger.opinions)
+                verifier.check(batch, self._ranking.opinions)
                 self._tell(f"Checked {len(verifier.grades)} items against their sources ({verifier.by})")
         return verifier.passed(ranked)[: self._task.limit]
 
@@ -142,13 +142,13 @@ class Harness:
         if lead.way in ("question", "parts") and (found.verdict in ("seek", "abstain") or not hits):
             self._doubted.append(lead.query)
         trust = 1.0 if whole or found.confidence is None else max(LEAST_TRUST, found.confidence)
-        self._ledger.add_search(lead.query, hits, WEIGHTS[lead.way] * trust, lead.way)
+        self._ranking.add_search(lead.query, hits, WEIGHTS[lead.way] * trust, lead.way)
 
     def _walk(self) -> None:
         """From the best hits, and on from whatever that brings among the best."""
         library, question = self._library, self._task.question
         for _ in range(self._settings.hops):
-            best = self._ledger.ranked()[: self._settings.max_checked if self._verifier else self._task.limit]
+            best = self._ranking.ranked()[: self._settings.max_checked if self._verifier else self._task.limit]
             for hit in [hit for hit in best if hit.id not in self._walked]:
                 self._walked.add(hit.id)
                 reached = [(other, LINKED * weight) for other, weight in library.linked(hit, question)]
@@ -159,7 +159,7 @@ class Harness:
                 spread = max(1.0, sum(share for _, share in reached))
                 for other, share in reached:
                     if other.id not in self._walked and self._is_evidence(other):
-                        self._ledger.add(other, hit.score * share / spread, "links")
+                        self._ranking.add(other, hit.score * share / spread, "links")
 
     def _criticise(self, evidence: Sequence[Hit]) -> tuple[list[str], list[Lead]]:
         """What is unanswered, and the searches still worth making."""

@@ -18,6 +18,7 @@ from cingulum.mind import own_words
 from cingulum.mind.curiosity import questions
 from cingulum.mind.curiosity.questions import Shape, Wanted
 from cingulum.mind.own_words import Item
+from cingulum.mind.vectors import packed, unpacked
 from cingulum.records import Hit, Memory, Verdict
 from cingulum.store import erasures, feed
 from cingulum.store.rows import to_memory, to_turn
@@ -100,7 +101,7 @@ class Wonder:
         def cosine(other: Wondered) -> float | None:
             if vector is None or embedder is None or other.embedder != embedder.name:
                 return None
-            return float(own_words.unpacked([other.vector])[0] @ vector)
+            return float(unpacked([other.vector])[0] @ vector)
 
         same = (
             each
@@ -117,7 +118,7 @@ class Wonder:
         wanted, topic, whose = questions.shape(miss.question)
         new = Wondered(scope=miss.scope, state=MISSED, wanted=wanted, topic=topic, whose=whose)
         if embedder and vector is not None:
-            new = replace(new, vector=own_words.packed(vector), embedder=embedder.name)
+            new = replace(new, vector=packed(vector), embedder=embedder.name)
         held = self.ledger.open(miss.scope)
         same = [each for each in self.like(miss.question, vector, held) if each.state != ANSWERED or self.source(each)]
         with self.ledger.writing() as page:

@@ -14,6 +14,7 @@ from cingulum.mind import own_words
 from cingulum.mind.user_model import areas
 from cingulum.mind.user_model.statements import stance
 from cingulum.mind.user_model.traits import Noted
+from cingulum.mind.vectors import unpacked
 
 # A score is the cosine, to which lying in the same area of life adds up to this much.
 AREA_WORTH = 0.35
@@ -104,5 +105,5 @@ class Gallery:
         places = [place for place, each in enumerate(self.traits) if each.embedder == name and each.sort != "mood"]
         if not places or (anchors := self._reach.vectors(areas.AREAS)) is None:
             return None
-        vectors = own_words.unpacked([self.traits[place].vector for place in places])
+        vectors = unpacked([self.traits[place].vector for place in places])
         return places, vectors, areas.shares(vectors, anchors), anchors

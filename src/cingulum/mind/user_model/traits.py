@@ -16,6 +16,7 @@ from cingulum.mind import own_words
 from cingulum.mind.own_words import Item
 from cingulum.mind.user_model import statements
 from cingulum.mind.user_model.statements import Sort, Statement, stance
+from cingulum.mind.vectors import packed
 from cingulum.records import Memory
 from cingulum.store import entries, shelf
 from cingulum.store.rows import digest, to_memory, to_turn
@@ -117,7 +118,7 @@ class Traits:
         embedder, vectors = self._desk.embedder, self._reach.vectors([trait.text])
         if embedder is None or vectors is None:
             return trait
-        return replace(trait, vector=own_words.packed(vectors[0]), embedder=embedder.name)
+        return replace(trait, vector=packed(vectors[0]), embedder=embedder.name)
 
     def standing(self, trait: Noted, rivals: Sequence[Noted], now: datetime) -> Standing | None:
         """It is judged from its source as that is now, so forget, undo and an edit need no bookkeeping."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast
 from urllib.parse import quote
 
-from cingulum.chat import passing
+from cingulum.chat import one_message
 from cingulum.chat.modes import HARNESSES
 from cingulum.chat.reply import Reply
 from cingulum.chat.speaking import SHOWN_CHARACTERS
@@ -28,7 +28,7 @@ def show(visit: Visit) -> Answer:
     brain, asked = visit.brain, visit.get("id")
     with _scoped(visit):
         chats, scope = visit.part(Chats), brain.scope
-        session = passing.resumable(brain, asked) if asked and brain.models.chat else None
+        session = one_message.resumable(brain, asked) if asked and brain.models.chat else None
         turns = chats.ending(session.id, TURNS_SHOWN) if session else []
         answered = chats.answered(session.id, turns) if session else {}
     last = next((turn.text for turn in reversed(turns) if turn.speaker == "assistant" and turn.text), "")
@@ -60,8 +60,8 @@ def send(visit: Visit) -> Answer:
 
 def begin(visit: Visit) -> Answer:
     with _scoped(visit):
-        if visit.get("id") and (session := passing.resumable(visit.brain, visit.get("id"))):
-            passing.end(visit.brain, session.id)
+        if visit.get("id") and (session := one_message.resumable(visit.brain, visit.get("id"))):
+            one_message.end(visit.brain, session.id)
         return visit.done(to=address("/chat", scope=visit.brain.scope))
 
 
@@ -72,13 +72,13 @@ def _scoped(visit: Visit) -> AbstractContextManager[None]:
 
 def _converse(visit: Visit, message: str, mode: Mode, emit: Emit) -> None:
     asked = visit.get("id")
-    session = passing.resumable(visit.brain, asked) if asked else None
+    session = one_message.resumable(visit.brain, asked) if asked else None
     if asked and not session:
         emit({"kind": "notice", "text": GONE})
-    events = passing.answer(visit.brain, session.id if session else None, message, mode, partial(_discreet, visit))
+    events = one_message.answer(visit.brain, session.id if session else None, message, mode, partial(_discreet, visit))
     with closing(events):
         for event in events:
-            if isinstance(event, passing.Begun):
+            if isinstance(event, one_message.Begun):
                 asked = event.session
             emit(_replied(visit, asked, event) if isinstance(event, Reply) else _line(visit, event))
 
@@ -100,13 +100,13 @@ def _replied(visit: Visit, session: str, reply: Reply) -> Line:
     return {"kind": "reply", "text": reply.text, "sources": _listed(sources), "tone": _tone(visit, reply.text)}
 
 
-def _line(visit: Visit, event: passing.Event | None) -> Line:
+def _line(visit: Visit, event: one_message.Event | None) -> Line:
     match event:
-        case passing.Begun(session):
+        case one_message.Begun(session):
             return {"kind": "session", "id": session}
         case Piece(kind, text):
             return {"kind": kind, "text": _discreet(visit, text) if kind in ("notice", "tool") else text}
-        case passing.Afterwards(findings, news):
+        case one_message.Afterwards(findings, news):
             faults = [
                 {"quote": each.quote, "message": each.message, "to": each.memory and f"/memories/{quote(each.memory)}"}
                 for each in findings

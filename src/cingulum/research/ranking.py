@@ -23,7 +23,7 @@ FEWEST_TO_AGREE = 20
 AHEAD = 1.01
 
 
-class Ledger:
+class Ranking:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._hits: dict[str, Hit] = {}
