@@ -180,7 +180,7 @@ def _archives() -> Iterator[Case]:
         "deep folders": ("100 deep", lambda: zipped({**main, f"{deep}a.txt": b"a"})),
         "parent path": ("leads out", lambda: zipped({**main, "../../escaped.txt": b"a"})),
         "absolute path": (TAKEN, lambda: zipped({**main, f"{Path.cwd()}/escaped.txt": b"a"})),
-        "link": ("leads out", lambda: zipped({**main, "out/escaped.txt": b"a"}, {"out": str(Path.cwd())})),
+        "link": ("leads out", lambda: zipped({**main, "a.txt": b"a"}, {"out": str(Path.cwd())})),
     }
     for limit, call, door, table in (
         ("archive", "import_from", doors.imported, imports),
