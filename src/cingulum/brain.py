@@ -35,7 +35,7 @@ from cingulum.intake.working import Working
 from cingulum.mind.searches import Searches
 from cingulum.mind.subjects import Subjects
 from cingulum.models.embedder import Remembering
-from cingulum.recall import language, profile, weights
+from cingulum.recall import profile, weights
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.pack import pack
 from cingulum.recall.recall import Parts, Recaller, Request
@@ -380,7 +380,7 @@ class Brain(Subjects):
     def get(self, id: str) -> Memory | StoredTurn:
         """A memory or a turn, in whatever state it is."""
         what, row = self._current().named(id, "memory", "turn")
-        if what == "memory" and self.files.took_edits([row.id]):
+        if what == "memory" and self.files._took_edits([row.id]):
             row = self._desk.memory(row.id)
         if not self._desk.only_reads:
             self._desk.churn.count_opened(row.ordinal)
@@ -477,43 +477,20 @@ class Brain(Subjects):
         `scope` overrides each conversation's project. `trust` takes an export whole, with its verified marks.
         `extract` then has a language model draw memories from its conversations, as far as the daily cap allows.
         """
-        from cingulum.importers.run import Importer
-        from cingulum.importers.sources import scan
-        from cingulum.mind import kinds
-        from cingulum.mind.skills import earlier
+        from cingulum.mind import transfers
 
         if extract:
             self.extraction.require_model()
         place, order = gate.path(path, "the import"), None if dates is None else gate.choice(dates, DateOrder, "dates")
-        skills: list[Path] = []
-        sources = scan(place, dates=order, skills=skills)
-        desk = self._current()
-        importer = Importer(desk, self._keeper, scope, trust, kinds.every, partial(earlier.keep, self._reach()))
-        with desk.index.claiming_backlog():
-            report = importer.run(sources, progress or (lambda *_: None))
-            report.degraded = health.catch_up(self._desk, progress)
-        importer.finish()
-        if skills:
-            from cingulum.mind.skills import catalogue, transfer
-
-            transfer.with_import(self._reach().part(catalogue.Catalogue), skills, scope, importer.operation, report)
-        report.hints += language.hints(desk.index.read(0, embed=False), desk.embedder)
-        if extract:
-            self.extraction.request_imported(scan(place, dates=order))
-            report.extracted = self.extraction.run(progress=progress)
-        return report
+        return transfers.take_in(
+            self._reach(), place, scope, order, trust, self.extraction if extract else None, progress
+        )
 
     def export(self, folder: Location) -> reports.Exported:
         """Write every memory as Markdown and the shelf as JSON Lines, into a new folder that an import takes back."""
-        from cingulum.files.export import write_export
-        from cingulum.mind.skills import catalogue, earlier, transfer
+        from cingulum.mind import transfers
 
-        place, skills = gate.path(folder, "the export"), self._reach().part(catalogue.Catalogue)
-        skills.keeping.refresh()
-        store = self._current().store.seen_from(scopes.EVERY)
-        exported = write_export(place, store, self.core, earlier.every(skills), served=self._desk.served)
-        transfer.export_all(skills, place)
-        return exported
+        return transfers.give_out(self._reach(), gate.path(folder, "the export"), self.core)
 
     def backup(self, path: Location | None = None) -> reports.BackedUp:
         """Copy the brain into one file for `cingulum.restore`, by default in its backups folder. Others may write."""
@@ -545,8 +522,8 @@ class Brain(Subjects):
     def close(self) -> None:
         self._searches.close()
         self._loop.close()
-        self.files.close()
-        self.working.close()
+        self.files._close()
+        self.working._close()
         self._desk.close()
 
     def __enter__(self) -> Self:
@@ -565,7 +542,7 @@ class Brain(Subjects):
 
     def _current(self) -> Desk:
         """The desk, once edits to the files have been taken in."""
-        self.files.refresh()
+        self.files._refresh()
         self._erased_elsewhere.look()
         return self._desk
 
@@ -580,7 +557,7 @@ class Brain(Subjects):
         return self._purge_files(self.files._erased())
 
     def _purge_files(self, ids: Sequence[str]) -> list[str]:
-        left = self.files.purge(ids)
+        left = self.files._purge(ids)
         self._attention.erased(ids, self._roster.attending(off_too=True), left)
         return left
 
@@ -603,7 +580,7 @@ class Brain(Subjects):
         found = self._recaller.recall(request)
         return (
             self._recaller.recall(request)
-            if self.files.took_edits([hit.id for hit in found.hits if hit.kind])
+            if self.files._took_edits([hit.id for hit in found.hits if hit.kind])
             else found
         )
 

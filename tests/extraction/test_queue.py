@@ -109,7 +109,7 @@ def test_a_lease_keeps_others_off_until_it_runs_out(reader, scripted, embedder, 
         assert read(reader).turns == 0
         clock.wait(minutes=2)
         assert titles(reader.extraction.run()) == ["The user keeps bees"]
-        stuck.models.close()
+        stuck.models._close()
         worker.join()
     assert reader.extraction.waiting() == 0 and reader.extraction.problems() == []
 

@@ -145,7 +145,7 @@ def test_closing_ends_a_call_on_another_thread(opened, scripted, spec, spare):
     with ThreadPoolExecutor() as pool:
         call = pool.submit(models.background.answer, HELLO, "extract")
         assert scripted.hanging.wait(PATIENCE)
-        models.close()
+        models._close()
         assert "closed" in str(call.exception(PATIENCE))
     assert scripted.hung_up.wait(PATIENCE)
     with pytest.raises(cingulum.ModelUnavailable, match="closed"):

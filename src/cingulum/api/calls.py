@@ -121,7 +121,6 @@ QUOTED = {
     "Insight": "cingulum.mind.insight.meeting:Insight",
 }
 
-_OWN_UPKEEP = "it is the brain's own upkeep"
 _FOLDER = "it works on the files of the brain's folder, which only the server's machine has"
 # Every other public call, and why a server does not offer it.
 LOCAL_ONLY = {
@@ -129,14 +128,12 @@ LOCAL_ONLY = {
     "scope_of": "it reads a folder of the caller's machine",
     "backup": "a server is backed up on its own machine; `export` gives you what it holds of yours",
     "skills.run": "a server runs no commands; load the skill and follow its steps",
-    "extraction.request_imported": "it reads files; import with `extract` instead",
     **dict.fromkeys(
         [f"sources.{name}" for name in ("add", "list", "get", "pull", "pause", "resume", "remove")],
         "a source names the server's files, network and environment",
     ),
     **dict.fromkeys(["files.path", "files.sync", "files.trust", "files.restore", "files.forget_missing"], _FOLDER),
-    **dict.fromkeys(["close", "working.close", "working.erase", "models.close", "files.close"], _OWN_UPKEEP),
-    **dict.fromkeys(["files.purge", "files.refresh", "files.took_edits"], _OWN_UPKEEP),
+    "close": "a server keeps its brains open",
 }
 
 

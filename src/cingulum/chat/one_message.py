@@ -107,7 +107,7 @@ def answer(
         answering.result()
     finally:
         stopped.set()
-        models.close()
+        models._close()
         wait([answering])
         wait(crew.started, CLOSING_SECONDS)
 

@@ -72,7 +72,7 @@ class Extractor:
         self.request(session)
         return session
 
-    def request_imported(self, sources: Iterable["Source"]) -> None:
+    def _request_imported(self, sources: Iterable["Source"]) -> None:
         """Request each conversation in these files, though an earlier import brought it, unless it is private."""
         from cingulum.importers.items import Said
 

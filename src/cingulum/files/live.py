@@ -82,14 +82,14 @@ class Files:
         row = self._context.mirror.of([id]).get(id) if self._enabled else None
         return str(self._context.folder.root / row.path) if row and row.status == "present" else None
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         if time.monotonic() > self._due and not self._is_busy():
             self._due = time.monotonic() + OVERDUE_SECONDS
             with self._quietly():
                 if self._sync.is_small():
                     self._scan(Synced())
 
-    def took_edits(self, ids: Sequence[str]) -> bool:
+    def _took_edits(self, ids: Sequence[str]) -> bool:
         """Look at just these memories' files. True if one had been changed, and the record with it."""
         if not (self._enabled and ids) or self._is_busy():
             return False
@@ -127,7 +127,7 @@ class Files:
                 found.append(f"{len(each) - MOST_LISTED:,} more files have problems.")
         return [*found, *filter(None, [self._failure])]
 
-    def purge(self, ids: Sequence[str]) -> list[str]:
+    def _purge(self, ids: Sequence[str]) -> list[str]:
         """Remove erased memories from the folder, even with files off. Names what it could not."""
         context = self._context
         try:
@@ -144,7 +144,7 @@ class Files:
         """The erased memories that still have files here."""
         return sorted(mirror.erased(self._context.store, [row.id for row in self._context.mirror.summary()]))
 
-    def close(self) -> None:
+    def _close(self) -> None:
         if self._closed:
             return
         if self._watcher:

@@ -113,7 +113,7 @@ class Host:
     def close(self) -> None:
         self._capturer.close(concluding=self._is_done)
         if not self._quarters.server:
-            self._brain.models.close()  # A model may take minutes, and its work stays in the queue.
+            self._brain.models._close()  # A model may take minutes, and its work stays in the queue.
         for thread in filter(None, (self._night, self._extracting)):
             thread.join()
         self._heartbeat.stop()

@@ -111,6 +111,6 @@ class Desk:
         if store:
             self.index.close()
             self.churn.close()
-            self.models.close()
+            self.models._close()
             if not self.served:
                 store.database.close()

@@ -33,7 +33,7 @@ def erase(desk: Desk, ids: Sequence[str], working: Working, purge_files: PurgeFi
     named = [row.id for _, row in targets]
     with _alone(desk, LOCK_SECONDS):
         # First, since the record is all that knows these texts.
-        working.erase(named, texts)
+        working._erase(named, texts)
         earlier = unfinished.erased(desk.folder, desk.store)
         with desk.store.write(desk.operation("erase", deliberate=False), desk.clock()) as write:
             erased = in_record.erase(write, targets)
@@ -89,7 +89,7 @@ def _alone(desk: Desk, seconds: float) -> Iterator[None]:
 
 def _purge(desk: Desk, gone: Sequence[str], working: Working, purge_files: PurgeFiles) -> list[str]:
     """All that comes after the commit, which can be done any number of times. Names what is left."""
-    working.erase(set(gone), ())
+    working._erase(set(gone), ())
     desk.churn.notes().erase(gone)
     left = purge_files(gone)
     desk.index.catch_up(embed=False)

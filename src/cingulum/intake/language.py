@@ -50,7 +50,7 @@ class Models:
                 faults[model.name] = str(error)
         return faults
 
-    def close(self) -> None:
+    def _close(self) -> None:
         """Calls in flight on other threads end with ModelUnavailable."""
         self._traffic.close()
         self._spending.close()

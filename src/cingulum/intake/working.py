@@ -97,7 +97,7 @@ class Working:
                 table.drop(each)
         return bool(found)
 
-    def erase(self, ids: Collection[str], texts: Collection[str]) -> None:
+    def _erase(self, ids: Collection[str], texts: Collection[str]) -> None:
         """For the brain's erase: the slots of these sessions or memories, and those that say the same."""
         with self._slots.using(write=True) as table:
             for each in table.latest(None):
@@ -110,5 +110,5 @@ class Working:
             for each in table.latest(None):
                 table.drop(each)
 
-    def close(self) -> None:
+    def _close(self) -> None:
         self._slots.close()

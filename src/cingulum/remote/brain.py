@@ -66,7 +66,7 @@ class RemoteBrain(Brain):
 
     def close(self) -> None:
         if "models" in vars(self):
-            self.models.close()
+            self.models._close()
         self._caller.line.close()
 
     def _note_found(self, session: str, hits: Sequence[Hit]) -> None:

@@ -42,7 +42,7 @@ class Tending:
     def stop(self) -> None:
         self._stopped.set()
         for brain in list(self._reading):
-            brain.models.close()  # A model may take minutes, and its work stays in the queue.
+            brain.models._close()  # A model may take minutes, and its work stays in the queue.
         for thread in self._threads:
             thread.join()
 

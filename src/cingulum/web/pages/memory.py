@@ -175,7 +175,7 @@ def _erased(visit: Visit, rounds: Sequence[Erased]) -> Answer:
 def _memory(visit: Visit) -> Memory:
     """As it now stands, with any edit to its file taken in."""
     id = visit.part(Memories).get(visit.param("id")).id
-    visit.brain.files.took_edits([id])
+    visit.brain.files._took_edits([id])
     return visit.part(Memories).get(id)
 
 
