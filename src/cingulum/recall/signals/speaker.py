@@ -8,7 +8,8 @@ from cingulum.index.rows import Role, Shape
 from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 
-SET = {"someone_else": -2.5, "someone_elses": -1.5}
+# Asked for what is Ana's, what Ben says of himself is wrong even if it has the very word, which is worth about 6.
+SET = {"someone_else": -2.5, "someone_elses": -6.0}
 EITHER_WAY = {"role"}
 
 _POSSESSIVE = re.compile(r"\b(?:is|are|was|were) \w+['’]s\b")
