@@ -112,7 +112,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 def readdress(config: Path, target: Path, like: Path | None = None) -> None:
     """Write these settings with the addresses that `like` has, or with none."""
-    document, present = _parsed(config), (_parsed(like) if like else None) or {}
+    document, present = _parsed(config), (_parsed(like) if like else None) or tomlkit.document()
     if document is None:
         target.write_bytes(config.read_bytes())
         return

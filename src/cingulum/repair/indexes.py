@@ -165,7 +165,7 @@ def _columns(folder: Path, store: Store) -> None:
     after = rows["next"][follows]
     if (after >= count).any() or ((rows["previous"][after] != follows) & (rows["role"][after] > 0)).any():
         raise _Fault(folder / "rows", "has turns out of order")
-    if not pending and (texts, length) != (np.count_nonzero(rows["length"]), rows["length"].sum()):
+    if not pending and (texts, length) != (int(np.count_nonzero(rows["length"])), int(rows["length"].sum())):
         raise _Fault(folder / "counters", "has totals that differ from the rows")
 
 

@@ -58,8 +58,9 @@ class Shelf(Format):
 def _remainder(fields: Mapping[str, Any], line: int) -> Remainder:
     from pydantic import ValidationError
 
+    kind: Any = MARKS[fields[SHELF_MARK]]
     try:
-        return Remainder(adapter(MARKS[fields[SHELF_MARK]]).validate_python(fields), line)
+        return Remainder(adapter(kind).validate_python(fields), line)
     except ValidationError as error:
         # Only the outermost name is ours; a deeper one may be the file's, and hold a secret.
         raise BadRecord(f"the {fields[SHELF_MARK]}'s {error.errors()[0]['loc'][0]} is missing or wrong") from None
