@@ -68,3 +68,10 @@ def test_mem0_results(tmp_path):
     result = read(tmp_path / "m.json", {"count": 2, "results": results})
     [note] = result.of(Note)
     assert (note.title, note.about, note.at.year, len(result.problem_lines)) == ("ada: Likes tea", "user", 2025, 1)
+
+
+def test_front_matter_from_a_json_writer_gives_whole_characters_and_no_warning(recwarn):
+    from cingulum.files import front_matter
+
+    text = '---\ntitle: &a "Ship it \\ud83d\\ude80"\nname: &a "Half \\ud800"\n---\n'
+    assert front_matter.split(text)[1] == {"title": "Ship it 🚀", "name": "Half \ufffd"} and not recwarn.list

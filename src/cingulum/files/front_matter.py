@@ -123,15 +123,24 @@ def _load(front: str) -> Any:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
+    yaml = YAML(typ="base", pure=True)
+    yaml.composer.warn_double_anchors = False  # The warning quotes the text.
+    as_written = yaml.constructor.construct_scalar
+    # A JSON writer spells an emoji as two halves, which YAML does not join.
+    yaml.constructor.construct_scalar = lambda node: _whole_characters(as_written(node))
     try:
         _check_nesting(front)
-        return YAML(typ="base", pure=True).load(front)
+        return yaml.load(front)
     except TooDeep:
         raise
     except (YAMLError, RecursionError, TypeError, ValueError, OverflowError, AssertionError) as error:
         # The library's message quotes the text, which may hold a secret.
         where = f" at line {mark.line + 2}" if (mark := getattr(error, "problem_mark", None)) else ""
         raise InvalidInput(f"its front matter is not valid YAML{where}") from None
+
+
+def _whole_characters(text: str) -> str:
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _check_nesting(front: str) -> None:
