@@ -39,6 +39,7 @@ from cingulum.cli import (
     world,
 )
 from cingulum.cli.common import brain_option, complain
+from cingulum.cli.contents import Sectioned
 from cingulum.cli.streams import guard
 from cingulum.errors import Error
 
@@ -46,6 +47,7 @@ INTERRUPTED = 130
 
 
 @click.group(
+    cls=Sectioned,
     commands=[
         *backup.COMMANDS,
         *capture.COMMANDS,

@@ -40,7 +40,7 @@ def _requested(brain: "Brain", session: str) -> str:
 @click.argument("session", required=False)
 @click.option("--story", metavar="FILE", help="Shelve your own account of something, and read that. - is stdin.")
 @click.option("--retry", is_flag=True, help="Try again now what has failed.")
-@click.option("--model", "-m", multiple=True, help="Use this model, if no background model is set.")
+@click.option("--model", multiple=True, metavar="SPEC", help="Use this model, if no background model is set.")
 @scope_option
 @brain_option
 @json_option

@@ -100,7 +100,7 @@ def take_in(owner: str, folder: str, brain: str | None, as_json: bool) -> None:
 
 @_command("erase")
 @click.argument("owner")
-@click.option("--yes", is_flag=True, help="Do not ask.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 def erase(owner: str, yes: bool, brain: str | None, as_json: bool) -> None:
     """Remove an owner and their tokens from every file. This cannot be undone."""
     from cingulum.store import archive

@@ -10,7 +10,7 @@ from cingulum.cognition.scopes import EVERY
 
 @click.command()
 @click.argument("request", nargs=-1)
-@click.option("--sort", type=click.Choice(["taste", "wish", "knowledge", "mood"]), help="Only these.")
+@click.option("--only", "sort", type=click.Choice(["taste", "wish", "knowledge", "mood"]), help="List only these.")
 @click.option("--drop", metavar="ID", help="Take one out of the picture. Its source stays.")
 @scope_option
 @all_scopes_option
