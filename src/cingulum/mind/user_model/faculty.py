@@ -13,7 +13,7 @@ from cingulum.intake.screening import screen
 from cingulum.mind import own_words
 from cingulum.mind.user_model import statements, traits
 from cingulum.mind.user_model.relevance import leaves_a_choice
-from cingulum.mind.user_model.traits import Standing
+from cingulum.mind.user_model.traits import Upheld
 from cingulum.mind.user_model.user import HEADING, NAME, Picture, trait_of
 from cingulum.records import Hit, Memory, SessionOutcome
 from cingulum.turn import leads
@@ -50,9 +50,9 @@ class UserModelFaculty(Attending):
         found = self._picture.bearing_on(
             moment.message, moment.vector, moment.scope, is_open=leaves_a_choice(moment.message)
         )
-        for standing, lead in islice(found, MOST_OFFERED):
-            if standing.noted.id not in in_view and standing.noted.text not in moment.message:
-                yield from self._bid(standing, min(0.8, 0.5 + lead), moment)
+        for upheld, lead in islice(found, MOST_OFFERED):
+            if upheld.noted.id not in in_view and upheld.noted.text not in moment.message:
+                yield from self._bid(upheld, min(0.8, 0.5 + lead), moment)
         for mood in gallery.moods[-MOST_OFFERED:]:
             if mood.session != moment.session and (felt := self._picture.seen(gallery, mood, moment.scope, moment.now)):
                 yield from self._bid(felt, 0.4, moment)
@@ -96,8 +96,8 @@ class UserModelFaculty(Attending):
         if notes["upset"] >= UPSET_RUN:
             yield Bid("user upset", STRAINED, doubt=0.5, heading=HEADING)
 
-    def _bid(self, standing: Standing, hope: float, moment: Moment) -> Iterator[Bid]:
-        trait, item = trait_of(standing), standing.item
+    def _bid(self, upheld: Upheld, hope: float, moment: Moment) -> Iterator[Bid]:
+        trait, item = trait_of(upheld), upheld.item
         if screen(trait.text):
             return
         if item is None:

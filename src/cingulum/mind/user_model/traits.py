@@ -54,7 +54,7 @@ class Noted(Entry):
         return self.said_at, self.serial
 
 
-class Standing(NamedTuple):
+class Upheld(NamedTuple):
     """`item` is None for a message that is not on the shelf."""
 
     noted: Noted
@@ -120,7 +120,7 @@ class Traits:
             return trait
         return replace(trait, vector=packed(vectors[0]), embedder=embedder.name)
 
-    def standing(self, trait: Noted, rivals: Sequence[Noted], now: datetime) -> Standing | None:
+    def upheld(self, trait: Noted, rivals: Sequence[Noted], now: datetime) -> Upheld | None:
         """It is judged from its source as that is now, so forget, undo and an edit need no bookkeeping."""
         if trait.state == DROPPED or (trait.sort == "mood" and now - trait.said_at > MOOD_LASTS):
             return None
@@ -128,7 +128,7 @@ class Traits:
         # The turn loop nominates a rule from one message alone, which may be a line in a role-play.
         if isinstance(item, Memory) and item.reason == USERS_RULE and item.standing == "unreviewed":
             holds &= any(each.session and each.state != TAKEN_BACK for each in rivals)
-        return Standing(trait, item) if holds and not any(self._ousts(each, trait) for each in rivals) else None
+        return Upheld(trait, item) if holds and not any(self._ousts(each, trait) for each in rivals) else None
 
     def _ousts(self, rival: Noted, trait: Noted) -> bool:
         holds, item = self._source(rival)

@@ -17,7 +17,7 @@ from cingulum.intake.screening import screen
 from cingulum.mind import own_words
 from cingulum.mind.user_model.relevance import FAR_BEHIND, Gallery
 from cingulum.mind.user_model.statements import Sort
-from cingulum.mind.user_model.traits import DROPPED, Noted, Standing, Traits, drawn_from
+from cingulum.mind.user_model.traits import DROPPED, Noted, Traits, Upheld, drawn_from
 from cingulum.records import Label, Memory
 from cingulum.store import catalogue, feed
 
@@ -42,8 +42,8 @@ class Trait:
     source: str
 
 
-def trait_of(standing: Standing) -> Trait:
-    noted, item = standing
+def trait_of(upheld: Upheld) -> Trait:
+    noted, item = upheld
     label: Label = "quote"
     if isinstance(item, Memory):
         label = "solid" if item.standing == "verified" else "reconstruction"
@@ -117,21 +117,21 @@ class Picture:
 
     def bearing_on(
         self, request: str, vector: NDArray[np.float32] | None, scope: str, *, is_open: bool
-    ) -> Iterator[tuple[Standing, float]]:
+    ) -> Iterator[tuple[Upheld, float]]:
         gallery, now, best = self.gallery(), self._desk.clock(), 0.0
         for noted, lead in gallery.bearing_on(request, vector, is_open=is_open):
             if lead < best - FAR_BEHIND and noted.sort != "knowledge":
                 continue
-            if standing := self.seen(gallery, noted, scope, now):
+            if upheld := self.seen(gallery, noted, scope, now):
                 best = max(best, lead)
-                yield standing, lead
+                yield upheld, lead
 
-    def seen(self, gallery: Gallery, noted: Noted, scope: str, now: datetime) -> Standing | None:
+    def seen(self, gallery: Gallery, noted: Noted, scope: str, now: datetime) -> Upheld | None:
         lineage = None if scope == scopes.EVERY else scopes.lineage(scope)
         if lineage is not None and noted.scope not in lineage:
             return None
         rivals = [each for each in gallery.rivals.get(noted.id, ()) if each.scope in (lineage or [noted.scope])]
-        return self.traits.standing(noted, rivals, now)
+        return self.traits.upheld(noted, rivals, now)
 
     def _kept_position(self) -> int:
         return int(catalogue.faculty_state(self._desk.store, NAME).get("read", 0))
