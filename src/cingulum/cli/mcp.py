@@ -4,10 +4,7 @@ import os
 
 import click
 
-from cingulum.cli.common import (
-    brain_option,
-    scope_option,
-)
+from cingulum.cli.common import brain_option, scope_option
 
 
 @click.command()

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from cingulum.cli.common import (
-    all_scopes_option,
-    brain_option,
-    json_option,
-    open_brain,
-    origin,
-    show,
-)
+from cingulum.cli.common import all_scopes_option, brain_option, json_option, open_brain, origin, show
 from cingulum.cognition.scopes import EVERY
 from cingulum.errors import InvalidInput
 

@@ -202,8 +202,8 @@ class Files:
             return Seen(is_small, self._sync.has_work())
         return Seen()
 
-    def _scan(self, report: Synced, *, retry: bool = False) -> None:
-        self._sync.scan(report, retry=retry)
+    def _scan(self, report: Synced) -> None:
+        self._sync.scan(report)
         self._write(report, whole=True)
 
     def _write(self, report: Synced, *, whole: bool = False, retry: bool = True, most: int = 2 * SMALL) -> None:

@@ -20,11 +20,9 @@ _CONVERTER = MarkdownConverter(
 )
 
 
-def page_passages(
-    html: str | bytes, at: datetime | None, title: str = "", encoding: str | None = None
-) -> Iterator[Note]:
+def page_passages(html: str | bytes, at: datetime | None, title: str = "") -> Iterator[Note]:
     with warnings.catch_warnings(action="ignore"):  # It warns of text that looks like an address, or like XML.
-        page = BeautifulSoup(html, "html.parser", from_encoding=encoding)
+        page = BeautifulSoup(html, "html.parser")
     title = title or (page.title.get_text(" ", strip=True) if page.title else "")
     for tag in [*page.select(_LEFT_OUT), *page.find_all(style=_UNSEEN)]:
         tag.extract()

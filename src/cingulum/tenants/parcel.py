@@ -70,7 +70,7 @@ def export(tenants: Tenants, owner: str, place: Path) -> Carried:
     return Carried(rows=rows, files=files, problems=problems)
 
 
-def take_in(tenants: Tenants, owner: str, place: Path, patience: float = custody.PATIENCE_SECONDS) -> Carried:
+def take_in(tenants: Tenants, owner: str, place: Path) -> Carried:
     """A brain folder becomes an owner who holds nothing. One who holds something gets the edits to their export."""
     homes, home = tenants.homes, tenants.homes.folder(owner)
     if not (place / RECORD).is_file():
@@ -85,7 +85,7 @@ def take_in(tenants: Tenants, owner: str, place: Path, patience: float = custody
         return _take_edits(tenants, owner, place)
     custody.hosted(owner, "replaced")
     has_files = (place / "memories").is_dir()
-    with _as_a_brain(tenants, place, files=has_files) as brain, locks.alone(homes, owner, patience):
+    with _as_a_brain(tenants, place, files=has_files) as brain, locks.alone(homes, owner, custody.PATIENCE_SECONDS):
         synced = brain.files.at_open.then(brain.files.sync()) if has_files else Synced()
         if _holds_anything(tenants, owner):
             raise InvalidInput(f"{owner} has been written to just now, so nothing was imported")
