@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any
 
 from cingulum.errors import InvalidInput
@@ -124,10 +125,8 @@ def _load(front: str) -> Any:
     from ruamel.yaml.error import YAMLError
 
     yaml = YAML(typ="base", pure=True)
+    yaml.Constructor = _constructor()
     yaml.composer.warn_double_anchors = False  # The warning quotes the text.
-    as_written = yaml.constructor.construct_scalar
-    # A JSON writer spells an emoji as two halves, which YAML does not join.
-    yaml.constructor.construct_scalar = lambda node: _whole_characters(as_written(node))
     try:
         _check_nesting(front)
         return yaml.load(front)
@@ -139,8 +138,17 @@ def _load(front: str) -> Any:
         raise InvalidInput(f"its front matter is not valid YAML{where}") from None
 
 
-def _whole_characters(text: str) -> str:
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+@cache
+def _constructor() -> Any:
+    from ruamel.yaml.constructor import BaseConstructor
+
+    class WholeCharacters(BaseConstructor):
+        """A JSON writer spells an emoji as two halves, which YAML does not join."""
+
+        def construct_scalar(self, node: Any) -> Any:
+            return super().construct_scalar(node).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+    return WholeCharacters
 
 
 def _check_nesting(front: str) -> None:
