@@ -94,7 +94,7 @@ def post(cluster, servers):
 
 
 def say(post, server, session, text):
-    return post(server, "record", text, session=session, turns=[{"speaker": "user", "text": text}])
+    return post(server, "record", f"{session} {text}", session=session, turns=[{"speaker": "user", "text": text}])
 
 
 def under_load(post, servers, session, mishap):
