@@ -26,10 +26,10 @@ from cingulum.intake import erasing, feedback, gate, health, linking, projects, 
 from cingulum.intake.capture import Capture
 from cingulum.intake.circle import Circle, or_in_organisations
 from cingulum.intake.desk import Desk
+from cingulum.intake.entities import Entities
 from cingulum.intake.erased_elsewhere import ErasedElsewhere
 from cingulum.intake.keeper import Keeper
 from cingulum.intake.language import Models
-from cingulum.intake.people import Entities
 from cingulum.intake.review import Review
 from cingulum.intake.working import Working
 from cingulum.mind.searches import Searches

@@ -96,7 +96,7 @@ SUBJECTS = {
     "": "cingulum.brain:Brain",
     "review": "cingulum.intake.review:Review",
     "working": "cingulum.intake.working:Working",
-    "entities": "cingulum.intake.people:Entities",
+    "entities": "cingulum.intake.entities:Entities",
     "capture": "cingulum.intake.capture:Capture",
     "core": "cingulum.files.core:Core",
     "files": "cingulum.files.live:Files",
