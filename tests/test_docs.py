@@ -100,19 +100,23 @@ def parse(arguments, command=app, parent=None):
             parse(rest, below, context)
 
 
+def parse_lines(example):
+    for words in map(words_of, example.splitlines()):
+        for place in (place for place, word in enumerate(words) if word == "cingulum"):
+            parse(list(takewhile(lambda word: word[:1] not in tuple("&|;)<>"), words[place + 1 :])))
+
+
 @pytest.mark.parametrize("line", ["recal x", "recall x --limt 2", "recall", "goals add x --du 1", "list --kind fun"])
 def test_a_wrong_line_does_not_parse(line):
     with pytest.raises(click.UsageError):
-        parse(line.split())
+        parse_lines(f"$ export FOUND=$(cingulum {line})  # a remark")
 
 
 @each_block("sh", "console")
 def test_a_shell_example_parses(example, monkeypatch):
     monkeypatch.setattr(click.Path, "convert", lambda _, value, *__: value)  # The examples' files are made up.
     monkeypatch.setattr(click.File, "convert", lambda _, value, *__: value)
-    for words in map(words_of, example.splitlines()):
-        for place in (place for place, word in enumerate(words) if word == "cingulum"):
-            parse(takewhile(lambda word: word[:1] not in tuple("&|;)<>"), words[place + 1 :]))
+    parse_lines(example)
 
 
 def flags_of(command):
