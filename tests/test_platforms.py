@@ -18,6 +18,20 @@ with cingulum.open(embedder="off") as brain:
     brain.remember("Money is stored as integer cents")
     print(brain.recall("cents").hits[0].text)
 """
+WITHOUT_EXTRAS = """
+import sys
+sys.modules.update(dict.fromkeys(
+    ["PIL", "anthropic", "cv2", "lancedb", "openai", "prometheus_client", "psycopg", "pyarrow", "rapidocr"]
+))
+import cingulum, cingulum.cli, cingulum.hooks.host, cingulum.mcp.server, cingulum.web.local
+with cingulum.open("first", embedder="off") as first, cingulum.open("second", embedder="off") as second:
+    first.goals.add("Ship the shop")
+    first.sleep()
+    first.backup()
+    first.export("export")
+    second.import_from("export")
+    print([goal.title for goal in second.goals.list()])
+"""
 
 
 def imported(nodes):
@@ -33,6 +47,11 @@ def plain(name):
 def test_a_brain_works_without_the_modules_that_windows_lacks(folder):
     done = subprocess.run([sys.executable, "-c", WITHOUT_POSIX], capture_output=True, text=True)
     assert "integer cents" in done.stdout, done.stderr
+
+
+def test_an_export_comes_back_with_no_extra_installed(folder, tmp_path):
+    done = subprocess.run([sys.executable, "-c", WITHOUT_EXTRAS], capture_output=True, text=True, cwd=tmp_path)
+    assert "Ship the shop" in done.stdout, done.stderr
 
 
 def test_every_import_is_declared_and_none_at_the_top_needs_posix():
