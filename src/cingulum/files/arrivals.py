@@ -8,7 +8,7 @@ from cingulum.files import folder, marks
 from cingulum.files.context import Context, Synced
 from cingulum.files.markdown import Sheet
 from cingulum.files.reading import Page
-from cingulum.intake import gate, people, remember
+from cingulum.intake import entities, gate, remember
 from cingulum.records import MAX_NAME_CHARACTERS, Memory
 from cingulum.store import memories
 from cingulum.store.erase import memory_digests
@@ -85,7 +85,7 @@ def admit(context: Context, arrivals: list[Arrival], adding: Operation, report: 
                 row.ordinal = memories.add(write, memory, compared=not arrival.is_note)
                 row.id, row.version = memory.id, memory.version
                 if not arrival.is_note and memory.standing != "quarantined":
-                    people.note(write, memories.with_ordinals(write, [row.ordinal])[row.ordinal])
+                    entities.note(write, memories.with_ordinals(write, [row.ordinal])[row.ordinal])
             rows.append((arrival, row))
     report.did(write.operation_id)
     admitted = [(arrival, row) for arrival, row in rows if row.id]

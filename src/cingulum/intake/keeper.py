@@ -11,7 +11,7 @@ from sqlalchemy import Row
 from cingulum.cognition import scopes
 from cingulum.cognition.faculty import Arrival
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.intake import changes, duplicates, gate, linking, people, remember, second_opinion, stale
+from cingulum.intake import changes, duplicates, entities, gate, linking, remember, second_opinion, stale
 from cingulum.intake.advice import advise
 from cingulum.intake.changes import Consequences
 from cingulum.intake.desk import Desk
@@ -120,7 +120,7 @@ class Keeper:
 
     def _place(self, write: Write, row: Row[Any], survey: Survey, done: Consequences) -> None:
         if row.standing != "quarantined":
-            people.note(write, row)
+            entities.note(write, row)
             changes.apply(write, row.ordinal, survey.near, done)
 
     def edit(self, id: str, wanted: Changes, operation: Operation, *, by_person: bool) -> Saved:
