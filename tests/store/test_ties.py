@@ -3,7 +3,8 @@
 from helpers import when
 
 from cingulum import Memory, Turn
-from cingulum.intake import changes, entities, stale
+from cingulum.intake import changes, stale
+from cingulum.intake.entities import note
 from cingulum.store import due, entities, erase, links, lookup, memories, schema, shelf, undo
 from cingulum.store.links import Edge
 from cingulum.store.rows import new_id, to_trace
@@ -53,7 +54,7 @@ def test_links_and_strengths_are_undone_and_redone_unless_they_have_changed(stor
 def test_an_erase_takes_a_memorys_links_names_and_marks(store):
     old, new = keep(store, "The port of Ana Silva is 7070", "The port of Ana Silva is 7171")
     with writing(store) as write:
-        entities.note(write, new)
+        note(write, new)
         changes.retire(write, old, new, NOW)
         links.put(write, Edge(old.ordinal, new.ordinal, "related", "caller", 1, NOW))
         shelf.append(write, "s", [shelf.Arriving(Turn("user", old.title, THEN), "")])
