@@ -83,3 +83,14 @@ def test_a_memory_let_out_of_quarantine_meets_its_neighbours(brain):
     assert brain.get(old.id).replaced_by == held.id
     brain.undo()
     assert (brain.get(old.id).state, brain.get(held.id).standing) == ("current", "quarantined")
+
+
+def test_erase_shows_what_it_is_about_to_remove(brain):
+    saved = brain.remember("Tea is free")
+    main, side = pty.openpty()
+    os.write(main, b"n\n")
+    done = subprocess.run([COMMAND, "erase", saved.id], stdin=side, capture_output=True, text=True, timeout=60)
+    os.close(main)
+    os.close(side)
+    assert done.returncode == 1 and "Tea is free" in done.stderr.partition("for good?")[0]
+    assert brain.get(saved.id).state == "current"

@@ -151,7 +151,7 @@ sys.modules["anthropic"] = None
 print(brain.models.check())
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert "cingulum[anthropic]" in done.stdout
+    assert ".[anthropic]" in done.stdout
 
 
 def test_an_answer_is_streamed_and_counted(chain, scripted, spec):

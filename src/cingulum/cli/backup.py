@@ -23,7 +23,8 @@ def backup(file: str | None, brain: str | None, as_json: bool) -> None:
     note(*done.problems)
     whose = f" of {plural(len(done.owners), 'owner')}" if len(done.owners) > 1 else ""
     advice = "" if file else " It is on the brain's own disk, so copy it to another."
-    show(done, f"Wrote a backup{whose} to {done.path} ({done.bytes / 1e6:,.1f} MB).{advice}", as_json)
+    size = f"{done.bytes / 1e6:,.1f} MB" if done.bytes >= 1e6 else f"{done.bytes / 1e3:,.0f} KB"
+    show(done, f"Wrote a backup{whose} to {done.path} ({size}).{advice}", as_json)
 
 
 @click.command()

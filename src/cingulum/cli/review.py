@@ -119,6 +119,8 @@ def _work_through(brain: "Brain", scope: str) -> None:
                 note(f"Undid {brain.undo(decided.pop()).action}.")
             elif key in choices and (operation := choices[key].act()):
                 decided.append(operation)
+            elif key not in choices:
+                note("That key does nothing here.")
         except Error as error:
             complain(str(error))
     ending = "" if cases or skipped else " Nothing is left to review."

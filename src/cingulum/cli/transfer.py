@@ -1,7 +1,9 @@
 """import, export and erase."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,12 +19,15 @@ from cingulum.cli.common import (
     show,
 )
 from cingulum.display.tending import extracted
-from cingulum.display.text import plural, scope_name, short, turn
-from cingulum.errors import InvalidInput
+from cingulum.display.text import memory_line, plural, scope_name, session_line, short, turn
+from cingulum.errors import InvalidInput, NotFound
 from cingulum.records import DateOrder, StoredTurn
 from cingulum.remote.address import is_address
 from cingulum.reports import Imported
 from cingulum.settings import default_location
+
+if TYPE_CHECKING:
+    from cingulum.brain import Brain
 
 QUOTE_CHARACTERS = 300
 
@@ -87,6 +92,18 @@ def export(folder: str, brain: str | None, as_json: bool) -> None:
     )
 
 
+def _described(brain: "Brain", ids: Sequence[str]) -> Iterator[str]:
+    """Nobody can tell from an id what they are about to lose."""
+    for id in ids:
+        try:
+            item = brain.get(id)
+        except NotFound:
+            with suppress(NotFound):  # A goal or a reminder can be erased too.
+                yield session_line(brain.read(id, limit=1).session)
+        else:
+            yield turn(item)[:QUOTE_CHARACTERS] if isinstance(item, StoredTurn) else memory_line(item, scope=True)
+
+
 @click.command()
 @click.argument("ids", nargs=-1, required=True)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
@@ -99,8 +116,10 @@ def erase(ids: Sequence[str], yes: bool, with_turns: bool, brain: str | None, as
     if asking and origin() != "person":
         raise InvalidInput("erase cannot be undone, and there is no terminal to ask at; add --yes")
     with open_brain(brain) as opened:
-        if asking and not click.confirm(f"Erase {', '.join(ids)} for good?", err=True):
-            raise InvalidInput("nothing was erased")
+        if asking:
+            note(*_described(opened, ids))
+            if not click.confirm(f"Erase {', '.join(ids)} for good?", err=True):
+                raise InvalidInput("nothing was erased")
         erased = opened.erase(*ids)
         if asking:
             note(

@@ -19,10 +19,12 @@ from cingulum.settings import CONFIG_FILE, STARTER_CONFIG, default_location
 _NEXT_STEPS = """\
 Conversations that you import are kept word for word, except for secrets, and stay {where}.
 
+  cingulum connect CLIENT     give it to a coding agent, such as claude-code
   cingulum import PATH        bring in your history
   cingulum remember "..."     keep a fact
   cingulum recall "..."       find either, in your own words
-  cingulum chat               talk to an assistant that remembers, with a model of your choice"""
+  cingulum chat               talk to an assistant that remembers, with a model of your choice
+  cingulum ui                 search, review and correct it in a web page"""
 
 
 @click.command()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cingulum import opening, settings
 from cingulum.brain import Brain
+from cingulum.display.text import plural
 from cingulum.errors import Error, Forbidden, InvalidInput, ModelUnavailable, NewerFormat, Unauthorized
 from cingulum.hooks import probe, upkeep
 from cingulum.hooks.clients import PROBE
@@ -26,6 +27,7 @@ from cingulum.remote.address import Address
 from cingulum.repair import mending
 from cingulum.repair.findings import MOST_NAMED, Damage
 from cingulum.repair.survey import survey
+from cingulum.reports import Status
 from cingulum.store import postgres
 
 SERVER_SECONDS = 10.0
@@ -132,7 +134,7 @@ def _server(quarters: Quarters, address: Address) -> Iterator[Check]:
             mend = f"Get a token from the server's keeper, and run `cingulum login {address.server}`."
         yield Check("server", False, f"{error}.", mend)
         return
-    held = f"It holds {status.memories:,} memories and {status.turns:,} turns."
+    held = f"It holds {_contents(status)}."
     # An embedder that is switched off is its keeper's choice, and no fault.
     faults = [line for line in status.degraded if line != EMBEDDER_OFF]
     mend = "Run `cingulum doctor` on the server." if faults else ""
@@ -161,7 +163,7 @@ def _parts(brain: Brain, chosen: settings.Settings) -> Iterator[Check]:
     if refused := [line for line in status.degraded if "trial write" in line]:
         yield Check("record", False, refused[0], f"End any program that keeps brain.db locked. {_REACH}")
     else:
-        yield Check("record", True, f"{brain.path} holds {status.memories:,} memories and {status.turns:,} turns.")
+        yield Check("record", True, f"{brain.path} holds {_contents(status)}.")
     if behind := [line for line in status.degraded if line.startswith("The index")]:
         yield Check("index", False, behind[0], "Run `cingulum reindex --missing`, or wait if an import is running.")
     else:
@@ -203,3 +205,7 @@ def _clients(project: Path) -> Iterator[Check]:
         yield Check(each.client, not each.problem, str(each.path), each.problem)
     if not found:
         yield Check("clients", True, "None is connected. `cingulum connect` does that.")
+
+
+def _contents(status: Status) -> str:
+    return f"{plural(status.memories, 'memory')} and {plural(status.turns, 'turn')}"

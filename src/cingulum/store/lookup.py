@@ -40,7 +40,8 @@ def resolve(store: Store, id: str, among: tuple[What, ...] = ("memory", "turn", 
     if len(matches) > 1:
         raise InvalidInput(f"{id!r} could be {' or '.join(match.row.id for match in matches[:2])}; give more of the id")
     if not matches:
-        raise NotFound(f"no {' or '.join(among)} has the id {id!r}")
+        either = " or ".join(filter(None, [", ".join(among[:-1]), among[-1]]))
+        raise NotFound(f"no {either} has the id {id!r}")
     return matches[0]
 
 

@@ -152,7 +152,10 @@ class MemoryTools:
             return f"the quarantined memory {text.short(item.id)}"
         if item:
             return f'"{" ".join((item.text or item.id).split())[:200]}"'
-        return f"the conversation {text.session_line(self._brain.read(id, limit=1).session)}"
+        try:
+            return f"the conversation {text.session_line(self._brain.read(id, limit=1).session)}"
+        except NotFound:
+            raise NotFound(f"no memory, turn or session has the id {id!r}") from None
 
     def forget(self, id: str) -> str:
         """For a door to call once the user has agreed."""

@@ -82,7 +82,7 @@ class Place:
         try:
             import lancedb  # noqa: F401
         except ImportError as error:
-            raise InvalidInput("index.url needs LanceDB: install Cingulum with its `lance` extra") from error
+            raise InvalidInput('index.url needs the `lance` extra: pip install ".[lance]" in a clone') from error
         # The digest keeps apart the names that differ only in their punctuation.
         self.url = f"{base}/{re.sub('[^a-z0-9]', '-', owner)}-{digest(owner)}"
         self.seconds = settings.seconds
