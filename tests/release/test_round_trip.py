@@ -253,6 +253,16 @@ def test_a_bad_line_of_the_record_is_reported_and_costs_only_itself(life, empty,
     assert_whole(empty, life)
 
 
+def test_a_memory_that_has_only_lapsed_keeps_its_strength(empty, tmp_path):
+    with cingulum.open(tmp_path / "first", embedder="off") as first:
+        ignored, failed = first.remember("Tea is free").id, first.remember("The port is 7070").id
+        first.feedback(ignored=[ignored], failed=[failed])
+        before = [first.profile(id).stability for id in (ignored, failed)]
+        first.export(tmp_path / "lapsed")
+    assert empty.import_from(tmp_path / "lapsed").problems == []
+    assert [empty.profile(id).stability for id in (ignored, failed)] == before
+
+
 def test_an_edit_to_the_exported_file_wins_over_the_record(life, empty, tmp_path):
     shutil.copytree(life.export, export := tmp_path / "edited")
     (file,) = export.rglob("to-rotate-logs-*.md")

@@ -19,8 +19,8 @@ from cingulum.store.write import Write
 # The id of the operation that approves a source is longer, so no export can bring one.
 _OPERATION = re.compile("o[a-z2-7]{19}")
 _DIGEST = re.compile("[0-9a-f]{24}")
-# FSRS's own bounds.
-_STABILITY_DAYS, _DIFFICULTY = (0.001, math.inf), (1.0, 10.0)
+# FSRS's own bounds, with room for a lapse to round below its least stability of 0.001.
+_STABILITY_DAYS, _DIFFICULTY = (0.0009, math.inf), (1.0, 10.0)
 
 Step = Callable[[Write], object]
 
@@ -62,10 +62,10 @@ class Carrying:
         return None
 
     def _past(self, past: Past) -> Past:
-        if (past.stability is None) != (past.difficulty is None) or (past.stability and not past.rehearsed_at):
-            raise InvalidInput("a stability comes with a difficulty and the time of a rehearsal")
-        if past.stability is not None and past.difficulty is not None:
+        # A memory that has only lapsed has a stability, and may have neither a difficulty nor a rehearsal.
+        if past.stability is not None:
             _number(past.stability, *_STABILITY_DAYS, name="the stability")
+        if past.difficulty is not None:
             _number(past.difficulty, *_DIFFICULTY, name="the difficulty")
         # Entities are kept by scope. Where they are left out, comparing the memory finds them anew.
         as_it_was = self._trust and self._scope is None
