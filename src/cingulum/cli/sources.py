@@ -90,7 +90,7 @@ def list_(brain: str | None, as_json: bool) -> None:
 @json_option
 def add(location: str, brain: str | None, as_json: bool, **more: Any) -> int:
     """Connect a source, and pull it."""
-    require_person("A source goes on writing to the brain")
+    require_person("a source goes on writing to the brain")
     with open_brain(brain, embeds=True) as opened:
         source = opened.sources.add(location, **more)
         note(_described(source))
@@ -124,7 +124,7 @@ def pause(id: str, brain: str | None, as_json: bool) -> None:
 @json_option
 def resume(id: str, brain: str | None, as_json: bool) -> None:
     """Go on with a paused source, or approve one that came with an import."""
-    require_person("A source goes on writing to the brain")
+    require_person("a source goes on writing to the brain")
     with open_brain(brain) as opened:
         show(source := opened.sources.resume(id), _described(source), as_json)
 
