@@ -7,6 +7,7 @@ import pytest
 from cingulum.errors import InvalidInput
 from cingulum.records import Evidence
 from cingulum.turn.audit import check_patterns, effect, examine, succeeded
+from cingulum.turn.audit.commands import kind_of
 
 EDIT = Evidence("edit src/tax.py", "ok")
 PASSING = Evidence("pytest -q", "58 passed in 3.42s")
@@ -144,3 +145,7 @@ def test_the_cases_that_the_rules_were_tuned_on_still_hold():
         if next((kind for kind in found if kind != "praise"), None) != case["finding"]:
             wrong.append(case["reply"])
     assert wrong == []
+
+
+def test_a_release_script_is_a_deployment():
+    assert {kind_of(each) for each in ("./scripts/release.sh", "bash release.sh prod")} == {"deploy"}

@@ -24,6 +24,7 @@ MEANT = {
     "I hate abbreviations in names": "rules",
 }
 ORDINARY = [
+    "remember my dog is called Biscuit",
     "The settings page never loads",
     "The importer always skips the last row",
     "The wrong logo shows on the invoice",

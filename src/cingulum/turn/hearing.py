@@ -92,7 +92,7 @@ def combined(message: str, worded: Cues, heard: Heard, bars: Mapping[str, float]
 
 
 def _is_lasting(sentence: str, message_sounds_so: bool) -> bool:
-    doubtful = not message_sounds_so or standing.orders_one_job(sentence)
+    doubtful = not message_sounds_so or standing.orders_one_job(sentence) or standing.tells_a_fact(sentence)
     return standing.could_be_rule(sentence) and (not doubtful or standing.has_general_word(sentence))
 
 

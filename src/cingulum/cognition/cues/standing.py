@@ -87,6 +87,11 @@ def orders_one_job(sentence: str) -> bool:
     return bool(find(LEAD_IN + _ONE_JOB, plain(sentence)))
 
 
+def tells_a_fact(sentence: str) -> bool:
+    """As in "Remember my dog is called Biscuit", which is to be kept and is no rule."""
+    return bool(find(LEAD_IN + r"(?:my|our|the) (?:\w+ ){1,3}(?:is|are|was|were|has|lives)", plain(sentence)))
+
+
 def has_general_word(sentence: str) -> bool:
     """What tells "Write tests for every route" from "Write tests for the cart"."""
     return bool(find(r"always|never|ever|every|whenever|in general|generally|i (?:like|hate)", plain(sentence)))

@@ -57,7 +57,8 @@ _RULES: tuple[tuple[Kind, str], ...] = (
      r"|helm (?:upgrade|install|rollback)"
      r"|(?:terraform|tofu) apply|pulumi up|ansible-playbook|vercel|argocd app sync|aws (?:s3 sync|\S+ update-\S+)"
      r"|rsync|scp"
-     rf"|(?:\S+ ){{0,3}}?\S*deploy(?:ed|\.\w+|[:_-]\S+)?(?<!get deploy)(?<!describe deploy)|{_TARGET}release"),
+     rf"|(?:\S+ ){{0,3}}?\S*deploy(?:ed|\.\w+|[:_-]\S+)?(?<!get deploy)(?<!describe deploy)|{_TARGET}release"
+     r"|(?:(?:ba|z)?sh )?\S*release\.(?:sh|bash)"),
     ("status", r"systemctl (?:status|is-active)|service \S+ status|ps|pgrep|lsof|ss|netstat"
      r"|(?:docker|podman)(?:[ -]compose)?"
      r" (?:ps|inspect|logs)|kubectl|helm|journalctl|(?:pm2|supervisorctl|fly|flyctl|heroku) (?:status|list|ps|logs)"),
