@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from statistics import median
 
@@ -47,7 +48,7 @@ def addresses(folder: Path) -> dict[str, str]:
         "Newest memories": "?",
         "Search": "?q={}",
         "Search with filters": "?q={}&kind=event&label=reconstruction&since=2023-01-01",
-        "Search as of a date": "?q={}&as_of=2100-01-01",
+        "Search as of a date": f"?q={{}}&as_of={date.today()}",
         "A filter that nothing passes": "?kind=scar&label=solid",
         "A memory with many links": f"memories/{hub}",
         "Graph of that memory": f"graph?memory={hub}",

@@ -175,7 +175,7 @@ def test_without_a_model_it_says_how_to_set_one_up_and_lists_the_evidence(brain,
 
 
 def test_on_a_server_it_is_the_members_agent_in_the_chosen_brain(team, scripted):
-    token = team.token(organisations=["acme"])
+    token, others = team.token(organisations=["acme"]), set(threading.enumerate())
     site = signed_in(team, token)
     site.http.post(f"{site.base}/owner", data={"owner": "acme", "csrf": site.csrf})
     scripted.say(Call("remember", title=DOG), "Kept.")
@@ -184,7 +184,8 @@ def test_on_a_server_it_is_the_members_agent_in_the_chosen_brain(team, scripted)
         (memory,) = acme.memories()
         assert (memory.origin, acme.history(memory.id)[0].actor) == ("agent", "agent:ada")
     assert past(site, id)["lines"] and not past(signed_in(team, team.token("bob")), id)["lines"]
-    assert not [each for each in threading.enumerate() if each.name.startswith(("cingulum-shelve", "cingulum-beat"))]
+    started = set(threading.enumerate()) - others
+    assert not [each for each in started if each.name.startswith(("cingulum-shelve", "cingulum-beat"))]
     signed_in(team, team.token(role="reader")).post("/chat/send", 403, message="Hello")
 
 

@@ -86,6 +86,8 @@ class Generation:
 
     def tidy(self) -> None:
         """Finish what an erase or a reindex began, in this process or in one that died. The columns must be current."""
+        if not self.leftovers():
+            return
         with locked(self.folder / "words.lock", LOCK_SECONDS):
             leftovers = self.leftovers()
             if not leftovers or feed.head(self._store).epoch != self.head.epoch:

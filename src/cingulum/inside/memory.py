@@ -65,7 +65,7 @@ class Memories:
 
     def dossier(self, id: str) -> Dossier:
         store, row = self._desk.store, self._desk.memory(id)
-        known, cited = profile.of(store, row, self._desk.clock()), row.sources[:MOST_SOURCES]
+        known, cited = profile.of(store, row, self._desk.clock(), with_links=False), row.sources[:MOST_SOURCES]
         turns = [each for each in dossier.turns_named(store, cited) if each.state != "forgotten"]
         if row.session and not row.sources:
             turns = _likest(known.memory, dossier.said_by(store, row.session, row.written_at, TURNS_WEIGHED))

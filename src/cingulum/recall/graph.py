@@ -1,6 +1,6 @@
 """What the links between memories say, as far as one reader may see."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
@@ -16,6 +16,8 @@ from cingulum.store.store import Store
 
 # Evidence from further than this hardly arrives.
 MAX_HOPS, MAX_NODES = 8, 300
+# Only the best supporter counts, so a memory with a crowd of them need not have them all read.
+MAX_ALIKE = 50
 MAX_ASSOCIATES = 20
 # These say that a memory is wrong, not that it is wanted along with another.
 _OPPOSING = ("replaces", "contradicts")
@@ -36,7 +38,7 @@ def confidences(store: Store, ordinals: Collection[int], edges: Sequence[Edge]) 
     standings: dict[int, Standing] = {}
     asked: set[int] = set()
     for _ in range(MAX_HOPS):
-        found = {edge for edge in edges if edge.type in confidence.EVIDENCE}
+        found = _telling(edges)
         evidence |= found
         fresh = {end for edge in found for end in edge[:2]} - asked
         if not fresh or len(asked) > MAX_NODES:
@@ -49,9 +51,23 @@ def confidences(store: Store, ordinals: Collection[int], edges: Sequence[Edge]) 
             if in_sight(store, row) and (row.state == "current" or row.reason == EXPIRED)
         }
         standings |= reached
-        edges = links.touching(store, reached)
+        edges = links.touching(store, reached.keys() - ordinals)
     believed = confidence.spread(standings, (confidence.Evidence(*edge[:3], edge.weight) for edge in evidence))
     return {ordinal: believed[ordinal] for ordinal in ordinals if ordinal in believed}
+
+
+def _telling(edges: Sequence[Edge]) -> set[Edge]:
+    """Every contradiction, and at each memory the strongest and newest links of each other type of evidence."""
+    taken: Counter[tuple[int, int, str]] = Counter()
+    telling = set()
+    for edge in sorted(edges, key=lambda edge: (edge.weight, edge.at), reverse=True):
+        ends = (0, edge.source, edge.type), (1, edge.target, edge.type)
+        if edge.type == "contradicts" or (
+            edge.type in confidence.VOUCHES and all(taken[end] < MAX_ALIKE for end in ends)
+        ):
+            taken.update(ends)
+            telling.add(edge)
+    return telling
 
 
 def associates(store: Store, anchors: Sequence[int], now: datetime) -> list[tuple[int, int, float]]:

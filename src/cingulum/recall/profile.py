@@ -16,12 +16,12 @@ from cingulum.store.rows import to_memory, to_trace
 from cingulum.store.store import Store
 
 
-def of(store: Store, row: Row[Any], now: datetime) -> Profile:
+def of(store: Store, row: Row[Any], now: datetime, *, with_links: bool = True) -> Profile:
     """Its links are those that the reader's scope sees, or the memory's own if the reader's does not see it."""
     if row.scope not in scopes.lineage(store.scope):
         store = store.seen_from(row.scope)
     memory, trace, edges = to_memory(row), to_trace(row), links.touching(store, [row.ordinal])
-    others = memories.with_ordinals(store, {edge.other(row.ordinal) for edge in edges})
+    others = memories.with_ordinals(store, {edge.other(row.ordinal) for edge in edges if with_links})
     ids = {ordinal: each.id for ordinal, each in others.items() if graph.in_sight(store, each)} | {row.ordinal: row.id}
     curve = strength.curve(memory, trace)
     return Profile(
