@@ -1,7 +1,10 @@
 """Every test gets a scratch home and brain, and the real embedder from a shared model cache."""
 
+import gc
 import os
+import shutil
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import hypothesis
@@ -13,6 +16,8 @@ from sqlalchemy import make_url
 import cingulum
 from cingulum.models.embedder import OnnxEmbedder
 from cingulum.settings import EmbedderSettings
+from cingulum.store import formats
+from cingulum.store.database import Database
 
 # A run must not pass or fail by luck. `--hypothesis-profile default` searches afresh.
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None)
@@ -35,6 +40,11 @@ _FOREIGN = (
 )
 
 
+def pytest_collection_finish():
+    """Or every full collection would walk all the modules and tests."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def _scratch_environment(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
@@ -55,8 +65,24 @@ def embedder():
     return OnnxEmbedder(EmbedderSettings().model)
 
 
+@pytest.fixture(scope="session")
+def _empty_record(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "brain.db"
+    with closing(Database(path)) as database:
+        formats.prepare(database)
+    return path
+
+
 @pytest.fixture
-def brain(embedder):
+def _tables(_empty_record, folder):
+    """Making them anew would be half the cost of most tests."""
+    if not folder.exists():
+        folder.mkdir(mode=0o700)
+        shutil.copy(_empty_record, folder)
+
+
+@pytest.fixture
+def brain(embedder, _tables):
     with cingulum.open(embedder=embedder) as opened:
         yield opened
 
@@ -88,7 +114,7 @@ def clock():
 
 
 @pytest.fixture
-def aging(embedder, clock):
+def aging(embedder, clock, _tables):
     """A brain whose time moves only when the test moves it."""
     with cingulum.open(embedder=embedder, clock=clock) as opened:
         yield opened

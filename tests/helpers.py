@@ -5,6 +5,8 @@ import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import forked
+
 COMMAND = str(Path(sys.executable).with_name("cingulum"))
 
 
@@ -33,10 +35,12 @@ def ids(found):
 
 
 def run(*arguments, **options):
+    """With its own `env` or `stdin`, the installed command starts afresh."""
+    command = [COMMAND, *map(str, arguments)]
+    if not options.keys() & {"env", "stdin"}:
+        return forked.run(command, **options)
     options.setdefault("stdin", subprocess.DEVNULL)
-    return subprocess.run(
-        [COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=120, **options
-    )
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
 
 
 def run_json(*arguments, **options):
