@@ -12,6 +12,7 @@ from benchmarks.guarantees.kills.trials import Trials
 ONCE_FATAL = {
     "remember": [("kill", "set the counter terms"), ("kill", "set the counter pieces"), ("fail", "tantivy commit")],
     "record": [("fail", "commit")],
+    "undo": [("kill", "write /memories/INDEX.md")],
     "import": [("fail", "backlog.lock")],
     "import of Markdown": [("kill", "INSERT INTO links")],
     "sleep": [("fail", "UPDATE memories"), ("kill", "write /logs/"), ("kill", "DELETE FROM events WHERE events.owner")],

@@ -15,6 +15,8 @@ from cingulum.store import mirror
 
 HEADER = "# Memories\n\n"
 _ENTRY = re.compile(r"- \[.*\]\(([^\s():]+\.(?:md|markdown))\)(?: \(\w+\))?\s*", re.IGNORECASE)
+# What is left of a last line whose appending was cut short.
+_TORN = re.compile(rb"- \[(?:\\.?|[^\\\]])*+(?:\](?:\([^\s():]*(?:\.md\) \(\w*)?)?)?")
 _CONFLICT_MARKER = re.compile(r"[<=>|]{7}(?: |$)")
 
 
@@ -55,8 +57,9 @@ def revise(folder: Folder, entry: Callable[[str, str], str], more: Callable[[], 
     """Replace each entry by what `entry` makes of its path and line, and add `more`. The user's own lines stay."""
     stamp, path = folder.stamp(INDEX), folder.root / INDEX
     old = path.read_bytes() if stamp and not path.is_symlink() else b""
+    whole = old.removesuffix(last) if _TORN.fullmatch(last := old.rpartition(b"\n")[2]) else old
     try:
-        text = encodings.decode(old).removesuffix("\n") if old else HEADER.removesuffix("\n")
+        text = encodings.decode(whole).removesuffix("\n") if whole else HEADER.removesuffix("\n")
     except ValueError:
         text = HEADER.removesuffix("\n")
     lines = [
