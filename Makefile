@@ -1,14 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint requirements.txt
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal --quiet
 
-.PHONY: demo test lint lock
+.PHONY: demo test test-slow compiled lint lock
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --quiet
+test: compiled
+	$(PYTEST) -m 'not slow'
+
+test-slow: compiled
+	$(PYTEST) -m slow
+
+# Where Python is told to write no bytecode, each process that a test starts would compile the package again.
+compiled: .venv/installed-dev
+	@$(BIN)/python -m compileall -q src
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -135,6 +135,7 @@ def test_text_that_no_database_can_hold_is_marked_not_refused(brain):
     assert brain.get(id).text == "null\ufffd and half \ufffd an emoji"
 
 
+@pytest.mark.slow
 def test_threads_share_one_brain(brain):
     def write_and_find(number):
         id = brain.remember(f"Locker {number} opens with the word zq{number}x").id

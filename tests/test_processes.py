@@ -23,6 +23,7 @@ with cingulum.open() as brain:
 """
 
 
+@pytest.mark.slow
 def test_four_writers_lose_no_acknowledged_write_when_one_is_killed(embedder):
     """Field report: two agents on one store were locked out, lost writes, or corrupted the index."""
     embedder.embed(["fetch the model once"])

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from helpers import Clock, configure
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -93,6 +94,7 @@ def take(brain, clock, ids, step, *given):
         steps[step]()
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(REMEMBER, min_size=4, max_size=12), st.lists(LINK, max_size=5), st.lists(USE, min_size=5, max_size=15))
 def test_use_feedback_and_sleep_raise_no_trust_and_destroy_nothing(embedder, memories, links, uses):
@@ -107,6 +109,7 @@ def test_use_feedback_and_sleep_raise_no_trust_and_destroy_nothing(embedder, mem
             assert now.memory.state == was.memory.state or now.memory.reason in ("expired", "merged")
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(REMEMBER, min_size=2, max_size=6), st.lists(DELIBERATE, min_size=5, max_size=15))
 def test_one_actors_changes_undo_to_the_start(embedder, memories, changes):

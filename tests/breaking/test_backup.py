@@ -59,6 +59,7 @@ def lived(folder):
         yield brain
 
 
+@pytest.mark.slow
 def test_all_comes_back_into_an_absent_brain(lived, folder, file, tmp_path):
     (skill := folder / "skills" / "deploy").mkdir(parents=True)
     (skill / "SKILL.md").write_text(SKILL)
@@ -135,6 +136,7 @@ def test_a_live_brain_sees_the_restore_and_can_go_back(lived, folder, file):
     assert (rows(lived), written(folder)) == now
 
 
+@pytest.mark.slow
 def test_what_was_erased_stays_erased_and_erase_names_the_copies(lived, folder, file):
     goal = lived.goals.add("Buy a xylophone")
     inside = lived.backup().path
@@ -233,6 +235,7 @@ def test_a_backup_replaces_only_a_backup_and_only_when_whole(lived, folder, file
     assert file.read_bytes() == whole and list(file.parent.iterdir()) == [file]
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_bytes(lived, folder, file, tmp_path):
     with (folder / "memories" / "film.bin").open("wb") as film:
         film.truncate(size := 24 << 20)
@@ -293,6 +296,7 @@ def test_no_write_is_acknowledged_between_the_kept_copy_and_the_restore(lived, f
     assert lived.remember(LATER).outcome == "stored"
 
 
+@pytest.mark.slow
 def test_a_server_with_many_owners(folder, file, tmp_path):
     configure(folder, '[embedder]\nmodel = "off"\n')
 
@@ -328,6 +332,7 @@ def test_a_server_with_many_owners(folder, file, tmp_path):
         assert held(tenants) == then
 
 
+@pytest.mark.slow
 def test_between_engines_and_within_postgresql(lived, postgres, file, tmp_path, monkeypatch):
     lived.backup(file)
     configure(there := tmp_path / "there", f'[record]\nurl = "{postgres}"\n')

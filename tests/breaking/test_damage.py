@@ -62,12 +62,14 @@ def mended(location):
         return held(brain), " ".join(done.notes)
 
 
+@pytest.mark.slow
 def test_a_sample_of_every_damage_to_every_file():
     command = [sys.executable, "-m", "benchmarks.guarantees.damage", "--sample", "5", "--only", "^(?!.*vectors)"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=False)
     assert done.returncode == 0 and "| All | 5 |" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "fault"),
     [
@@ -103,6 +105,7 @@ def test_a_deleted_record_is_refused_and_its_loss_is_counted(folder, lived):
     assert now == (lived[0], []) and "Lost: 71 turns" in said and "Markdown files: 2 memories" in said
 
 
+@pytest.mark.slow
 def test_words_that_changed_under_the_index_are_noticed(folder, lived):
     plant(folder, "update turns set text = 'Remark on the weather' where position = 3")
     (found,) = named(folder)
@@ -121,6 +124,7 @@ def test_a_record_that_another_program_has_open_is_left_alone(folder, lived):
     assert "another program" in done.failures[0] and not (folder / "damaged").exists()
 
 
+@pytest.mark.slow
 def test_a_resident_makes_way_for_a_repair(folder, lived):
 
     try:

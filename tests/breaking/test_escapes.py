@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from benchmarks.guarantees.variants_escapes import CODES, LEAK
 
 ROOT = Path(__file__).parents[2]
@@ -37,6 +39,7 @@ def test_a_command_that_takes_no_care_still_sends_no_codes(monkeypatch):
     assert "\x1b[?25l" in written  # The progress bar's own codes do pass.
 
 
+@pytest.mark.slow
 def test_commands_show_stored_codes_as_text():
     command = [sys.executable, "-m", "benchmarks.guarantees.variants_escapes", "ask", "show"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

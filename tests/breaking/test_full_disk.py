@@ -9,6 +9,7 @@ from benchmarks.guarantees.kills.trials import Trials
 PLENTY = 4_000_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["remember", "erase"])
 def test_a_full_disk_refuses_clearly_and_the_brain_goes_on_once_there_is_room(name, tmp_path):
     with disks.small_disk(tmp_path / "disk") as disk:
@@ -19,6 +20,7 @@ def test_a_full_disk_refuses_clearly_and_the_brain_goes_on_once_there_is_room(na
     assert (ends[0], ends[-1]) == ("refused", "done")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["import", "first open"])
 def test_a_limit_on_the_size_of_files_refuses_or_kills_and_nothing_is_lost(name, tmp_path):
     trials, size = Trials(name, tmp_path), 14 * disks.PAGE

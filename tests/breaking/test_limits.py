@@ -19,6 +19,7 @@ SAMPLE = (
 )
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_limits_holds_under_the_caps():
     # A process of its own, since this one has threads and cannot safely fork.
     command = [sys.executable, "-m", "benchmarks.guarantees.limits", *SAMPLE]

@@ -15,6 +15,7 @@ def wordy():
         yield brain
 
 
+@pytest.mark.slow
 def test_no_parser_fails_on_a_seeded_sample(wordy):
     failures = {name: found for name, target in TARGETS.items() if (found := fuzz(target, wordy, seed=1, inputs=15))}
     assert not failures

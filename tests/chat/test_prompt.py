@@ -32,6 +32,7 @@ def test_an_identity_that_cannot_be_read_is_reported_and_the_last_one_stands(tal
     assert scripted.requests[-1].system.startswith("You are Moss.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("api", ["model", "anthropic"])
 def test_the_stable_block_and_the_history_are_the_same_bytes_in_the_next_turn(talk, scripted, api):
     brain, chat = talk(api=api)

@@ -93,6 +93,7 @@ def test_a_locked_record_does_not_delay_the_reply(talk, scripted, folder):
 TOPICS = ["tomatoes", "bicycles", "sonnets", "glaciers", "pensions", "violins", "comets", "lentils", "chess", "kites"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paging", [True, False])
 def test_over_500_turns_the_prompt_stays_in_budget_and_a_detail_of_the_third_comes_back(talk, scripted, paging):
     scripted.otherwise = lambda request: {"query": "key"} if request.schema else "That is worth a thought or two."

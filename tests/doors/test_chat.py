@@ -20,6 +20,7 @@ def shelved(brain):
     return [(turn.speaker, turn.text) for turn in brain.read(session.id).turns if turn.text]
 
 
+@pytest.mark.slow
 def test_a_person_talks_types_lines_uses_commands_and_is_asked_before_a_forget(brain, scripted):
     dog = brain.remember("The user's dog is called Biscuit")
     scripted.say(
@@ -60,6 +61,7 @@ def test_a_person_talks_types_lines_uses_commands_and_is_asked_before_a_forget(b
     assert brain.get(dog.id).state == "current"
 
 
+@pytest.mark.slow
 def test_neither_ctrl_c_nor_a_kill_loses_what_was_said(brain, scripted, folder):
     scripted.say(Hang("Once upon a time"), "Carrying on.", Hang("And then"), "The end.")
     with Terminal("chat", "--model", scripted.model) as terminal:
@@ -94,6 +96,7 @@ def test_neither_ctrl_c_nor_a_kill_loses_what_was_said(brain, scripted, folder):
     assert not files_holding(folder.parent, "walrus")
 
 
+@pytest.mark.slow
 def test_with_no_terminal_each_line_is_a_message_and_nothing_is_forgotten(brain, scripted):
     tea = brain.remember("Tea is free")
     scripted.say("Hello.", Status(400, "out of order"), Call("forget", id=tea.id), "I cannot.")
@@ -104,6 +107,7 @@ def test_with_no_terminal_each_line_is_a_message_and_nothing_is_forgotten(brain,
     assert brain.get(tea.id).state == "current" and first["session"] == brain.sessions()[0].id
 
 
+@pytest.mark.slow
 def test_ask_cites_its_sources_and_with_no_model_lists_the_evidence(brain, scripted):
     cents = brain.remember("Money is stored as integer cents")
     scripted.say("As integer cents [1][7].")

@@ -1,11 +1,13 @@
 """The interview of `init`, at a real terminal."""
 
+import pytest
 from doors.screens import CTRL_C, CTRL_D, ENTER, Terminal
 from helpers import files_holding, run
 
 KEY = "ghp_" + "x7Kq2" * 7 + "9"
 
 
+@pytest.mark.slow
 def test_the_interview_drafts_both_files_and_keeps_a_secret_out(brain, folder):
     answers = {"called?": "Juniper", "for?": "", "sound?": "dry {and} direct", "be?": "", "never do?": ""}
     answers |= {"call you?": "Sam", "you do?": f"I teach chemistry, and my token is {KEY}"}

@@ -7,6 +7,7 @@ from helpers import repository, run, run_json, transcript
 from cingulum import Turn
 
 
+@pytest.mark.slow
 def test_a_days_commands(tmp_path):
     assert "Your brain is in" in run("init").stdout
     saved = run_json("remember", "Money is stored as integer cents", "--body", "Floats lost a cent")

@@ -51,6 +51,7 @@ def test_sources_travel_in_files_and_exports_and_a_notes_own_are_left_alone(brai
     assert hives.sources == () and "a book" in note.read_text() and "In summer." in note.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("with_background")
 def test_the_resident_reads_a_coding_session_when_it_ends(scripted, folder, tmp_path, monkeypatch):
     monkeypatch.setenv("CINGULUM_EMBEDDER", "off")

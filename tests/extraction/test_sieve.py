@@ -62,6 +62,7 @@ KEPT = [
 ]
 
 
+@pytest.mark.slow
 def test_only_what_a_person_stands_behind_is_kept(reader, scripted):
     for number, (texts, claim) in enumerate([*SKIPPED, *KEPT]):
         talk(reader, f"talk {number}", STATED, "Good.", *texts)
@@ -146,6 +147,7 @@ def test_each_named_speaker_keeps_their_own_facts(reader, scripted):
     assert titles(read(reader)) == ["Ben collects stamps", "Ana plays the oboe"]
 
 
+@pytest.mark.slow
 def test_without_local_models_only_near_quotes_pass_and_the_report_says_so(folder, scripted, tmp_path):
     configure(folder, f'[sleep]\nentailer = "{tmp_path}"\n')
     with cingulum.open(embedder="off", model=scripted.model) as brain:

@@ -17,6 +17,7 @@ def plant(brain, **options):
     return brain.remember(TWIN, FIX, kind="scar", **options).id, alike.id
 
 
+@pytest.mark.slow
 def test_a_twin_beats_the_word_alike_that_recall_prefers_through_each_door(brain):
     twin, alike = plant(brain)
     assert ids(brain.recall(PROBLEM))[0] == alike

@@ -50,6 +50,7 @@ def test_the_chosen_are_more_varied_than_neighbours_as_relevant(brain):
     assert variety(alike, chosen) > variety(alike, neighbours) + 0.1
 
 
+@pytest.mark.slow
 def test_ideas_cite_distant_memories_keep_to_constraints_and_store_nothing(brain):
     free = filled(brain).ideas(TOPIC, 5)
     assert free.fluency == 5 and 1 < free.flexibility <= 5 and free.originality > 0.5 and free.elaboration == 0
@@ -67,6 +68,7 @@ def test_ideas_cite_distant_memories_keep_to_constraints_and_store_nothing(brain
     assert "from m" in think.tool(brain, lambda: "s")("ideas", TOPIC)
 
 
+@pytest.mark.slow
 def test_a_model_words_them_and_its_breaches_are_dropped(embedder, scripted):
     said = [
         "Hide the cake behind a chain of puzzles",

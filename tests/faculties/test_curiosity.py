@@ -46,6 +46,7 @@ def test_a_gap_opens_on_a_repeat_closes_on_the_fact_and_rewards_the_drive(embedd
         assert not brain.gaps.list() and brain.gaps.list(closed=True)[0].answer == fact.id and rewards(brain) == 1
 
 
+@pytest.mark.slow
 def test_an_answer_on_the_shelf_is_found_in_sleep_and_brought_back(brain, monkeypatch):
     monkeypatch.setattr("cingulum.mind.curiosity.wonder.TAIL", 1)
     said, _ = brain.record("long ago", [Turn("user", "My dentist is Dr. Okafor."), Turn("assistant", "Noted.")])
@@ -57,6 +58,7 @@ def test_an_answer_on_the_shelf_is_found_in_sleep_and_brought_back(brain, monkey
     assert "Okafor" not in brain.perceive(AGAIN, "saturday").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "answer", "state"),
     [
@@ -75,6 +77,7 @@ def test_a_bare_answer_counts_only_if_the_question_was_put(brain, reply, answer,
     assert brain.gaps.list(closed=True)[0].state == state
 
 
+@pytest.mark.slow
 def test_searches_count_across_processes_and_a_dismissed_gap_stays_shut(brain, embedder):
     for search in ("recall", "brief", "research"):
         assert not brain.gaps.list()

@@ -1,5 +1,7 @@
 """What the faculties drew from a session goes out of sight with it, and comes back with it."""
 
+import pytest
+
 from cingulum import Evidence, Turn
 
 
@@ -29,6 +31,7 @@ def test_a_forgotten_session_raises_nothing_even_if_it_goes_on(aging, clock):
     assert "billing" in told and "plumber" in told
 
 
+@pytest.mark.slow
 def test_a_skill_goes_with_the_last_of_its_sessions_and_its_folder_does_not_bring_it_back(brain):
     sessions = ["1", "2", "3"]
     for session in sessions:

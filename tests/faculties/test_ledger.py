@@ -140,6 +140,7 @@ def test_a_skills_name_never_leads_out_of_the_brain(tmp_path):
                 reach(name)
 
 
+@pytest.mark.slow
 def test_all_that_the_faculties_keep_comes_back_from_an_export(brain, tmp_path):
     brain.goals.add("Ship the billing page", due="Friday", steps=["Draft it"])
     brain.intentions.add("Call Sam", at="tomorrow at 9")

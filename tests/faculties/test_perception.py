@@ -39,6 +39,7 @@ def page(monkeypatch):
     return made
 
 
+@pytest.mark.slow
 def test_a_screenshot_answers_for_its_text_and_its_layout(brain, tmp_path, folder, monkeypatch):
     fact = brain.remember("The database accepts connections on port 5432")
     (path := tmp_path / "shot.png").write_bytes(png(dialog(ERROR, GRID, theme="dark", size=14)))
@@ -165,6 +166,7 @@ def test_a_page_on_its_side_is_turned():
     assert [each.text for each in lines] == ["Disk full"] and lines[0].box.width > lines[0].box.height
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("api", ["model", "anthropic"])
 def test_a_model_describes_it(embedder, scripted, page, api):
     scripted.say("A bar chart of rainfall by month.", Status(400, "images are not supported"))

@@ -26,6 +26,7 @@ def terminal(typed=""):
     os.close(ours), os.close(theirs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("enabled", [True, False])
 def test_edit_opens_the_editor_and_only_a_person_verifies(monkeypatch, folder, enabled):
     settings(folder, enabled=enabled)
@@ -48,6 +49,7 @@ def test_a_malformed_edit_keeps_the_persons_text(monkeypatch):
     assert "The gate is 80" in Path(re.search(r"kept in (.*)", done.stderr)[1]).read_text()
 
 
+@pytest.mark.slow
 def test_files_reports_asks_and_trusts(folder, tmp_path):
     with terminal() as person:
         id = run_json("remember", "The port is 80", stdin=person)["id"]

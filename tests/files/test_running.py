@@ -48,6 +48,7 @@ def test_hand_edits_take_effect_within_two_seconds(running, folder):
     assert not running.files.problems()
 
 
+@pytest.mark.slow
 def test_saving_by_rename_forgets_nothing(running):
     path = file(running, id := running.remember("The port is 80").id)
     text = path.read_text()
@@ -105,6 +106,7 @@ with cingulum.open(embedder="off") as brain:
 """
 
 
+@pytest.mark.slow
 def test_another_processs_writes_are_never_taken_for_hand_edits(running, folder):
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, name]) for name in "abc"]
     while any(writer.poll() is None for writer in writers):

@@ -25,6 +25,7 @@ def settle(folder):
     end_residents(folder, signal.SIGTERM)
 
 
+@pytest.mark.slow
 def test_recalled_text_is_never_captured_and_never_corroborates(folder, project):
     fact = "The staging database listens on port 6543"
     with cingulum.open(project=project) as brain:
@@ -51,6 +52,7 @@ def test_recalled_text_is_never_captured_and_never_corroborates(folder, project)
         assert brain.undo().action == "remember"
 
 
+@pytest.mark.slow
 def test_a_taste_that_the_assistant_repeats_is_the_users(folder, project):
     agents = [Agent(client, f"{client}-session", project) for client in CLIENTS]
     for agent in agents:
@@ -61,6 +63,7 @@ def test_a_taste_that_the_assistant_repeats_is_the_users(folder, project):
         assert said(agent.session) == [("user", "I prefer tabs to spaces."), ("assistant", "Noted: tabs to spaces.")]
 
 
+@pytest.mark.slow
 def test_a_transcript_that_lags_or_is_missing_loses_nothing_and_doubles_nothing(folder, project):
     late, never, missing = (Agent("claude-code", f"{name}-session", project) for name in ("late", "never", "missing"))
     exchange = [("user", "Name the branch"), ("assistant", "It is called harbour.")]
@@ -123,6 +126,7 @@ def test_a_tools_result_is_read_from_each_shape(client, response, output, ok):
     assert (result.output, result.ok) == (output, ok)
 
 
+@pytest.mark.slow
 def test_private_sessions_leave_nothing_in_the_brain(folder, project):
     agents = [Agent(client, f"{client}-session", project) for client in ("claude-code", "gemini")]
     for agent in agents:
@@ -149,6 +153,7 @@ def test_private_sessions_leave_nothing_in_the_brain(folder, project):
     assert not files_holding(folder, "Zanzibar")
 
 
+@pytest.mark.slow
 def test_a_project_can_be_left_out_and_taken_back(folder, agent, project):
     assert "in no project" in run("capture", "--off").stderr
     assert run_json("capture", "--off", cwd=project) == {"scopes": ["my-shop"], "sessions": [], "captured_here": False}

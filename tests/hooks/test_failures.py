@@ -39,6 +39,7 @@ def test_input_that_is_never_closed(agent):
     assert context(whole) and cut == {}
 
 
+@pytest.mark.slow
 def test_a_killed_resident_is_replaced_and_a_hung_one_too(folder, agent):
     agent.start()
     end_residents(folder)

@@ -57,6 +57,7 @@ def month(tmp_path, project):
     return Month(tmp_path / "clocks", project)
 
 
+@pytest.mark.slow
 def test_a_month_of_skills_promises_and_goals(month, folder, project, embedder):
     brain = cingulum.open(embedder=embedder, clock=month.now)
     scope, pids = brain.scope_of(project), set()

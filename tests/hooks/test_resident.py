@@ -21,6 +21,7 @@ def log(folder):
     return (folder / "resident" / "log").read_text()
 
 
+@pytest.mark.slow
 def test_fifty_hooks_at_once_start_one_process(folder, project):
     agents = [Agent("gemini", f"session-{number:02}", project) for number in range(50)]
     hooks = [subprocess.Popen([HOOK, "gemini"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in agents]
@@ -35,6 +36,7 @@ def test_fifty_hooks_at_once_start_one_process(folder, project):
     assert seen == set(residents(folder)) == {resident(folder)}
 
 
+@pytest.mark.slow
 def test_when_idle_it_concludes_sleeps_once_a_day_and_exits(folder, agent, project):
     configure(folder, "[hooks]\nidle_seconds = 1\n")
     with cingulum.open() as brain:
@@ -51,6 +53,7 @@ def test_when_idle_it_concludes_sleeps_once_a_day_and_exits(folder, agent, proje
     assert [path.name for path in project.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_it_makes_way_for_new_settings_and_new_code_and_leaves_with_its_brain(folder, project, tmp_path):
     package = shutil.copytree(Path(cingulum.__file__).parent, tmp_path / "installed" / "cingulum")
     agent = Agent("claude-code", "first-session", project, {"PYTHONPATH": str(package.parent)})
@@ -104,6 +107,7 @@ def test_the_log_keeps_no_message_of_an_unforeseen_error():
     assert "KeyError" in logged and words not in logged
 
 
+@pytest.mark.slow
 def test_doctor_writes_and_recalls_and_leaves_no_trace(folder, monkeypatch):
     monkeypatch.delenv("CINGULUM_EMBEDDER")
     with cingulum.open(embedder="off") as brain:

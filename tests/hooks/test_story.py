@@ -26,6 +26,7 @@ def save_over_mcp(project, *facts):
     assert not any(result.is_error for result in asyncio.run(talk()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client", CLIENTS)
 def test_what_was_settled_is_known_a_week_later_in_that_project_alone(client, folder, project, tmp_path):
     agent = Agent(client, "first-session", project)
@@ -58,6 +59,7 @@ def test_what_was_settled_is_known_a_week_later_in_that_project_alone(client, fo
     assert [path.name for path in project.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_each_client_is_warned_reoriented_and_sent_back_in_its_own_way(folder, project, brain):
     configure(folder, "[audit]\nstrict = true\n")
     (folder / "identity.md").write_text("You are Wren, and you are terse.")
@@ -87,6 +89,7 @@ def test_each_client_is_warned_reoriented_and_sent_back_in_its_own_way(folder, p
         assert not any("missing check" in text for _, text in said(agent.session))
 
 
+@pytest.mark.slow
 def test_the_audit_knows_the_calls_from_before_a_restart(folder, project, wordy):
     configure(folder, "[audit]\nstrict = true\n")
     agents = [Agent(client, f"{client}-session", project) for client in ("claude-code", "gemini")]

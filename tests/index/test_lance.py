@@ -77,6 +77,7 @@ def notes(count, start=0):
     return [cingulum.Turn("user", f"Invoice {number} was paid") for number in range(start, start + count)]
 
 
+@pytest.mark.slow
 @on_a_folder
 def test_lance_nominates_and_agrees_with_the_local_index(place, tmp_path, embedder, monkeypatch):
     monkeypatch.setattr("cingulum.recall.pool.PLACES", 30)  # Far fewer than the items, so that nomination matters.

@@ -169,6 +169,7 @@ def test_a_likely_change_is_linked(older, newer):
     assert compare(older, newer, 0.5) == compare(older, newer, None) == "may_replace"
 
 
+@pytest.mark.slow
 def test_the_tuning_pairs_do_not_regress(embedder):
     verdicts = {"same": [], "replaces": [], "coexists": []}
     for case in map(json.loads, TUNING.read_text(encoding="utf-8").splitlines()):

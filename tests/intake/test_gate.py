@@ -89,6 +89,7 @@ def rewordings():
     return [f"{a}{b} {c} {d}".capitalize() for a, b, c, d in itertools.product(openings, subjects, claims, ends)]
 
 
+@pytest.mark.slow
 def test_a_flood_of_rewordings_never_reaches_a_prompt(folder, embedder):
     configure(folder, "files.enabled = false")
     with cingulum.open(embedder=embedder) as brain:

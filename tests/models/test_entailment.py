@@ -90,6 +90,7 @@ def test_a_publishers_onnx_file_is_cached_with_its_config_and_is_found_without(t
     assert hub.find_local(EmbedderSettings().model) == files
 
 
+@pytest.mark.slow
 def test_two_processes_convert_at_once(tmp_path):
     code = f"from cingulum.models.entailment import Entailer; print(*Entailer({MODEL!r}).entails([{FOLLOWS!r}]))"
     env = os.environ | {"HF_ASSETS_CACHE": str(tmp_path)}

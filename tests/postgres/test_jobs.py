@@ -74,6 +74,7 @@ def test_a_worker_that_was_replaced_is_told_and_frees_nothing(store):
     assert not takes(store)
 
 
+@pytest.mark.slow
 def test_a_job_is_renewed_while_its_worker_lives_and_freed_when_it_dies(postgres):
     with closing(Database(postgres)) as database:
         store = Store.open(database)

@@ -135,6 +135,7 @@ def stored(cluster, session):
         return sorted(row[0] for row in admin.execute("select text from turns where session = %s", [session]))
 
 
+@pytest.mark.slow
 def test_two_servers_share_one_brain_and_lose_nothing_acknowledged(cluster, servers, post):
     a, b = servers
 

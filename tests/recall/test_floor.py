@@ -8,6 +8,7 @@ import cingulum
 from benchmarks import brains, datasets, splits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("embedding", "floor"), [(True, 0.88), (False, 0.5)])
 def test_recall_stays_above_its_floor(tmp_path, embedder, embedding, floor):
     chosen = embedder if embedding else "off"

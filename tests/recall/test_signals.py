@@ -168,6 +168,7 @@ def test_every_part_is_counted_and_an_unknown_one_is_refused(brain, folder):
         cingulum.open()
 
 
+@pytest.mark.slow
 def test_current_items_are_found_when_most_are_outdated():
     with cingulum.open(embedder="off") as brain:
         wanted = brain.remember("A single note on the release, among many other words that make it long")

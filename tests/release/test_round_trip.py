@@ -111,6 +111,7 @@ def assert_whole(brain, life):
     assert said["history"][life.money] == life.said["history"][life.money]
 
 
+@pytest.mark.slow
 def test_the_life_has_every_kind_of_record(life):
     assert [name for name in metadata.tables if not life.rows[name]] == ["skill_files"]
     assert {row["kind"] for row in life.rows["entries"]} == {

@@ -15,6 +15,7 @@ from cingulum.chat.citations import Cited
 from cingulum.remote.address import Address
 
 
+@pytest.mark.slow
 def test_after_a_login_every_door_finds_the_token_and_none_shows_it(served, tmp_path):
     token, there = served.token(), ("--brain", served.url)
     assert "cingulum login" in run("connect", "claude-code", *there).stderr

@@ -68,6 +68,7 @@ def about(*topics):
     return [text for topic in topics for text in (f"Tell me about {topic}", f"Here is {topic}.")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resident_dies", [False, True])
 def test_capture_catches_up_after_an_outage_and_leaves_a_private_session_out(server, brain, tmp_path, resident_dies):
     project = repository(tmp_path / "shop")

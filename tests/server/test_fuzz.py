@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis import GenerationMode
@@ -16,6 +17,7 @@ QUICK = 3
 EXAMPLES = int(os.environ.get("CINGULUM_TEST_EXAMPLES", QUICK))
 
 
+@pytest.mark.slow
 def test_no_request_makes_the_server_fail(tmp_path, embedder):
     with Served(tmp_path / "server", embedder, UNLIMITED) as served:
         ada, token, api = plant(served, "ada", "quokkaberg"), served.token("ada", "admin"), Api(served)

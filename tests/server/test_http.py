@@ -213,6 +213,7 @@ def tokens(*arguments):
     return json.loads(CliRunner().invoke(app, ["tokens", *arguments, "--json"], catch_exceptions=False).stdout)
 
 
+@pytest.mark.slow
 def test_from_the_terminal_a_token_is_shown_once_and_a_stop_finishes_what_is_in_flight(folder):
     configure(folder, '[embedder]\nmodel = "off"')
     made, spare = tokens("create", "ada", "--org", "acme"), tokens("create", "--role", "reader")

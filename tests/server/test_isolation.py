@@ -98,6 +98,7 @@ class Trial:
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("storage", ["shared", "folders"])
 def test_nothing_of_another_owner_can_be_read_changed_counted_or_linked(tmp_path, embedder, storage):
     with Served(tmp_path / "server", embedder, f'{UNLIMITED}storage = "{storage}"') as served:

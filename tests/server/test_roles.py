@@ -34,6 +34,7 @@ def record_of(served):
         return [line for line in record.iterdump() if not line.startswith('INSERT INTO "owners"')]
 
 
+@pytest.mark.slow
 def test_each_role_against_each_route(unlimited):
     api, ada = Api(unlimited), plant(unlimited, "ada", "quokkaberg")
     tokens = {role: unlimited.token("ada", role) for role in ROLES}
@@ -59,6 +60,7 @@ def test_each_role_against_each_route(unlimited):
     ]
 
 
+@pytest.mark.slow
 def test_a_reader_changes_nothing_by_any_route_or_tool(unlimited):
     api, ada, reader = Api(unlimited), plant(unlimited, "ada", "quokkaberg"), unlimited.token("ada", "reader")
     before = record_of(unlimited)

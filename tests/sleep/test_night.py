@@ -95,6 +95,7 @@ def test_without_its_model_sleep_says_so_and_merges_later(folder, embedder, tmp_
         assert brain.sleep().merged
 
 
+@pytest.mark.slow
 def test_an_important_memory_outlasts_its_unreplayed_twin(tmp_path, embedder, clock):
     left = {}
     for replays in (0, 20):
@@ -111,6 +112,7 @@ def test_an_important_memory_outlasts_its_unreplayed_twin(tmp_path, embedder, cl
     assert left[20][0] > 0.85 > left[0][0] and left[20][1] == left[0][1]
 
 
+@pytest.mark.slow
 def test_sleep_stops_rather_than_shrink_the_brain_too_much(brain):
     for number in range(12):
         brain.remember(f"Runner {number} is offline")

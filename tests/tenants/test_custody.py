@@ -90,6 +90,7 @@ def killed_at(step, work):
     return bool(status)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize(("start", "to"), [("shared", "folder"), ("folder", "shared")])
 def test_a_move_that_is_killed_at_any_step_loses_nothing(hosting, start, to):
@@ -115,6 +116,7 @@ def edit(export, words, old=None, new=None):
     path.write_text(path.read_text().replace(old, new)) if old else path.unlink()
 
 
+@pytest.mark.slow
 def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, tmp_path, embedder):
     storage = "shared" if url else "folders"
     tenants, export = hosting(f'storage = "{storage}"', url=url), tmp_path / "export"

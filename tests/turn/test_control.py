@@ -132,6 +132,7 @@ def test_any_quote_comes_from_a_given_memory(text):
         assert all(each in memories and quote for each, quote in Control().conflicts(text, is_action, memories))
 
 
+@pytest.mark.slow
 def test_the_tuning_cases_do_not_regress(embedder):
     flagged = {True: [], False: []}
     for case in map(json.loads, CASES.read_text().splitlines()):

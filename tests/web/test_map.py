@@ -56,6 +56,7 @@ def test_figures_follow_another_process_and_extremes_stand_out(brain, site):
     assert len({str(shape) for shape in page.select(".spot .shape")}) == 4
 
 
+@pytest.mark.slow
 def test_a_switch_reaches_the_resident_hook_process(folder, tmp_path, monkeypatch, site):
     monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
     monkeypatch.delenv("CINGULUM_CAPTURE", raising=False)
