@@ -148,10 +148,10 @@ import sys, cingulum
 brain = cingulum.open(model={scripted.anthropic!r}, embedder="off")
 assert not {{"openai", "anthropic"}} & set(sys.modules)
 sys.modules["anthropic"] = None
-print(brain.models.check())
+print(brain.models.chat.missing_sdks(), brain.models.check())
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert ".[anthropic]" in done.stdout
+    assert done.stdout.count(".[anthropic]") == 2
 
 
 def test_an_answer_is_streamed_and_counted(chain, scripted, spec):

@@ -162,3 +162,9 @@ def test_status_tries_a_real_write(brain, folder):
     assert "locked" in " ".join(brain.status().degraded)
     holder.close()
     assert not brain.status().degraded
+
+
+def test_the_command_can_look_ahead(brain):
+    status = brain.remember("The runner is offline", kind="status")
+    assert run_json("sleep", "--dry-run", "--force", "--now", "in 30 days")["expired"] == [status.id]
+    assert "--now takes a date" in run("sleep", "--now", "whenever").stderr

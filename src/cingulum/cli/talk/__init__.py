@@ -45,6 +45,7 @@ def chat(
         if at_terminal() and not as_json:
             from cingulum.cli.talk.conversation import Conversation
 
+            note(*opened.models.chat.missing_sdks())
             Conversation(opened, mode).run(resume)
             return 0
         return _chat_plainly(opened, resume, mode, as_json)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import TypeVar
 
 from cingulum.errors import InvalidInput, ModelUnavailable, UnusableOutput
@@ -34,6 +35,10 @@ class Chain:
     def takes_tools(self) -> bool:
         """Of the model that would be asked first. It turns false once that model has refused them."""
         return bool(self) and self._in_order()[0].takes_tools
+
+    def missing_sdks(self) -> list[str]:
+        """For a chat to say before the first message is typed. It imports nothing."""
+        return [f"{each.name}: {each.spec.without_sdk}." for each in self._models if not find_spec(each.spec.sdk)]
 
     def _in_order(self) -> list[Model]:
         """A model that was down a moment ago goes last."""

@@ -55,7 +55,7 @@ class Exchange:
             self._secret = spec.secret()
             self._api = import_module(f"cingulum.models.language.{spec.sdk}_api")
         except ImportError as error:
-            raise Failure(f'its SDK is missing: pip install ".[{spec.sdk}]" in a clone') from error
+            raise Failure(spec.without_sdk) from error
         except ModelUnavailable as error:
             raise Failure(str(error)) from None
         self._spec = spec

@@ -42,6 +42,10 @@ class Spec:
         return "anthropic" if self.provider == "anthropic" else "openai"
 
     @property
+    def without_sdk(self) -> str:
+        return f'its SDK is missing: pip install ".[{self.sdk}]" in a clone'
+
+    @property
     def is_makers(self) -> bool:
         """Whether it is served by OpenAI or Anthropic itself."""
         return self.provider in _MAKERS and self.url == _ADDRESSES[self.provider]
