@@ -166,6 +166,7 @@ def test_a_bad_setting_is_named(folder, config, cause):
         cingulum.open()
 
 
+@pytest.mark.slow
 def test_heavy_imports_wait_until_they_are_used(brain):
     def loaded_by(code):
         listing = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)

@@ -111,6 +111,7 @@ def test_08_an_embedder_with_other_dimensions_takes_over(brain, embedder):
         assert ids(found)[0] == old.id and found.hits[0].likeness and not found.degraded
 
 
+@pytest.mark.slow
 def test_09_reranking_has_a_bounded_pool_and_a_deadline(brain, folder, embedder, monkeypatch):
     brain.record("s", [Turn("user", f"Fact {number} is in drawer {number % 9}") for number in range(400)], embed=False)
     inputs, real = [], Transformer.run
@@ -181,6 +182,7 @@ def test_15_the_real_fix_comes_before_the_one_that_failed(brain):
     assert [(hit.id, hit.kind == "scar") for hit in hits] == [(real.id, False), (failed.id, True)]
 
 
+@pytest.mark.slow
 def test_16_what_was_injected_is_not_captured(hooked, folder):
     with cingulum.open(project=hooked.project) as brain:
         saved = brain.remember("The warehouse door code is changed on Mondays")
@@ -237,6 +239,7 @@ def test_21_erasing_one_user_leaves_the_others(served):
     assert [hit["id"] for hit in served.call(bob, "recall", query="standup")["hits"]] == [saved[1]]
 
 
+@pytest.mark.slow
 def test_22_two_agents_write_at_once_and_nothing_is_lost():
     agent = """if True:
         import sys, cingulum
@@ -276,6 +279,7 @@ def test_23_health_tries_a_write_and_upkeep_lets_writers_in(brain, folder, monke
     other.close()
 
 
+@pytest.mark.slow
 def test_24_without_its_background_process_the_hook_lets_prompts_through_and_says_so_once(hooked, folder):
     wake(hooked)
     os.kill(resident(folder), signal.SIGSTOP)
@@ -288,6 +292,7 @@ def test_24_without_its_background_process_the_hook_lets_prompts_through_and_say
     assert not any(each.get("decision") for each in answers)
 
 
+@pytest.mark.slow
 def test_25_many_sessions_share_one_process_which_leaves_when_idle(hooked, folder):
     configure(folder, "hooks.idle_seconds = 2")
     seen = set()
@@ -318,6 +323,7 @@ def test_26_nothing_is_spent_in_the_background_unasked_and_then_it_is_capped_and
         assert sum(each.calls for each in brain.models.spent()) == len(scripted.requests) < 5
 
 
+@pytest.mark.slow
 def test_27_a_space_in_the_path_and_a_console_without_utf8(hooked, folder):
     console = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "cp1252"}
     fact = "The café in 京都 opens at nine"
@@ -328,6 +334,7 @@ def test_27_a_space_in_the_path_and_a_console_without_utf8(hooked, folder):
     assert fact in context(hook("claude-code", "--brain", folder, input=asked, env=console))
 
 
+@pytest.mark.slow
 def test_28_a_repository_gets_no_stray_file(hooked, folder):
     before = set(hooked.project.rglob("*"))
     subprocess.run([COMMAND, "remember", "Prices are in cents"], cwd=hooked.project, check=True, capture_output=True)

@@ -8,6 +8,8 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 POSIX_ONLY = {"fcntl", "grp", "pty", "pwd", "resource", "syslog", "termios", "tty"}
 WITHOUT_POSIX = f"""
@@ -44,16 +46,19 @@ def plain(name):
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
+@pytest.mark.slow
 def test_a_brain_works_without_the_modules_that_windows_lacks(folder):
     done = subprocess.run([sys.executable, "-c", WITHOUT_POSIX], capture_output=True, text=True)
     assert "integer cents" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_an_export_comes_back_with_no_extra_installed(folder, tmp_path):
     done = subprocess.run([sys.executable, "-c", WITHOUT_EXTRAS], capture_output=True, text=True, cwd=tmp_path)
     assert "Ship the shop" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_every_import_is_declared_and_none_at_the_top_needs_posix():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = [each for name, listed in project["optional-dependencies"].items() if name != "dev" for each in listed]

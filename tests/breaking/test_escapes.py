@@ -27,6 +27,7 @@ cli.main()
 """
 
 
+@pytest.mark.slow
 def test_a_command_that_takes_no_care_still_sends_no_codes(monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")

@@ -21,6 +21,7 @@ ONCE_FATAL = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCENES)
 def test_a_blow_at_a_write_step_leaves_the_state_before_or_after(name, tmp_path):
     trials = Trials(name, tmp_path)

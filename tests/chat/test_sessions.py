@@ -152,6 +152,7 @@ def test_what_is_erased_or_forgotten_leaves_the_window(talk, scripted):
     assert "sauce" not in scripted.requests[-1].text
 
 
+@pytest.mark.slow
 def test_an_embedder_that_hangs_holds_up_no_reply_and_no_turn(talk, scripted, embedder):
     free = threading.Event()
 

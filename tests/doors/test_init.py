@@ -29,6 +29,7 @@ def test_the_interview_drafts_both_files_and_keeps_a_secret_out(brain, folder):
         assert terminal.status() == 0 and "questions?" not in terminal.text
 
 
+@pytest.mark.slow
 def test_the_persons_words_stay_unless_they_say_otherwise(folder):
     (folder / "core").mkdir(parents=True)
     (folder / "identity.md").write_text("You are Moss.\n")
@@ -47,6 +48,7 @@ def test_the_persons_words_stay_unless_they_say_otherwise(folder):
     assert words.startswith("I live in Porto.\n") and words.endswith(": Sam\n")
 
 
+@pytest.mark.slow
 def test_nothing_is_written_when_it_is_broken_off_or_nobody_is_there(folder):
     with Terminal("init", "--interview") as terminal:
         terminal.answer("called?", "Juniper" + ENTER)

@@ -22,6 +22,7 @@ def test_a_days_commands(tmp_path):
     assert run_json("status")["memories"] == 0
 
 
+@pytest.mark.slow
 def test_inside_a_repository_the_scope_is_that_project(tmp_path):
     shop, blog = repository(tmp_path / "shop"), repository(tmp_path / "blog")
     done = run("import", transcript(tmp_path / "a.jsonl", "talk-1", shop, ["Carts expire after a day", "Noted."]))
@@ -33,6 +34,7 @@ def test_inside_a_repository_the_scope_is_that_project(tmp_path):
     assert [path.name for path in shop.iterdir()] == [".git"]
 
 
+@pytest.mark.slow
 def test_only_a_terminal_makes_a_person():
     ours, theirs = pty.openpty()
     typed = run_json("remember", "Typed by hand", stdin=theirs)

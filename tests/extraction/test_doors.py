@@ -10,6 +10,7 @@ import cingulum
 BEES = proposing("The user keeps bees")
 
 
+@pytest.mark.slow
 def test_a_story_is_shelved_read_and_cited(scripted, tmp_path, monkeypatch):
     monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
     (story := tmp_path / "story.txt").write_text("I grew up\nin Leeds.\n\nI keep bees.\n")

@@ -47,6 +47,7 @@ def wordy():
         yield opened
 
 
+@pytest.mark.slow
 def test_a_workaround_earns_its_place_and_loses_it(brain):
     work(brain, "a", [ROUND[0], "docker ps", "mkdir -p logs", *ROUND[1:]])
     assert not own(brain)

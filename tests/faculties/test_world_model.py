@@ -34,6 +34,7 @@ def shelve(brain, session, *steps):
         brain.record(session, [call, Turn("tool", tool_results=[ToolResult(step.output, step.ok, "c")])])
 
 
+@pytest.mark.slow
 def test_it_beats_the_base_rate_on_simulated_traces_that_it_has_not_seen():
     brier = scores(simulated(seed=7, sessions=20))
     assert brier["model"] < min(brier["running rate"], brier["rate in hindsight"])

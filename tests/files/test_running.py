@@ -33,6 +33,7 @@ def running(request, monkeypatch):
         yield opened
 
 
+@pytest.mark.slow
 def test_hand_edits_take_effect_within_two_seconds(running, folder):
     first, second, third = (file(running, id) for id in some(running))
     note = write(folder / "memories/user/tea.md", "I drink green tea")
@@ -61,6 +62,7 @@ def test_saving_by_rename_forgets_nothing(running):
     assert {each.memory.state for each in running.history(id)} == {"current"}
 
 
+@pytest.mark.slow
 def test_the_folder_lives_in_git(folder, tmp_path):
     with cingulum.open(embedder="off") as brain:
         first, second, _ = some(brain, origin="person")
@@ -133,6 +135,7 @@ def test_a_folder_that_cannot_be_written_does_not_fail_a_write(quiet, folder):
     assert not quiet.files.sync().problems and file(quiet, id).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("small", [1000, -1])
 def test_a_program_that_never_closes_its_brain_exits_cleanly(small):
     program = (

@@ -347,6 +347,7 @@ def test_without_a_terminal_history_is_imported_only_when_asked_for(folder):
     assert run_json("connect", "claude-code", "--import")["imported"][0]["turns"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened", [True, False])
 def test_the_server_starts_as_written_in_the_editors_workspace(opened, tmp_path):
     project = repository(tmp_path / "shop")

@@ -29,6 +29,7 @@ def test_garbage_and_bad_arguments_start_nothing(folder, agent):
     assert not folder.exists()
 
 
+@pytest.mark.slow
 def test_input_that_is_never_closed(agent):
     hooks = [subprocess.Popen([HOOK, "codex"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
     for each, written in zip(hooks, (agent.payload("SessionStart"), b'{"session_id": '), strict=True):
@@ -55,6 +56,7 @@ def test_a_killed_resident_is_replaced_and_a_hung_one_too(folder, agent):
     assert len(residents(folder)) == 1 and resident(folder) != hung
 
 
+@pytest.mark.slow
 def test_a_damaged_brain_is_reported_once_and_caught_up_when_mended(folder, agent, project):
     folder.mkdir()
     (folder / "brain.db").write_bytes(b"not a database" * 1000)
@@ -83,6 +85,7 @@ def test_a_brain_that_cannot_be_a_folder_is_mentioned_only_at_the_start(folder, 
     assert agent.prompt("Hello") == agent.reply("Hello.") == {}
 
 
+@pytest.mark.slow
 def test_bad_settings_are_named_and_mending_them_is_enough(folder, agent):
     configure(folder, "[hooks]\nidle = 3\n")
     assert "idle is not a setting" in agent.start()["systemMessage"]
@@ -90,6 +93,7 @@ def test_bad_settings_are_named_and_mending_them_is_enough(folder, agent):
     assert context(agent.prompt("Hello again"))
 
 
+@pytest.mark.slow
 def test_a_long_path_with_spaces_and_a_console_that_is_not_utf8(tmp_path, project):
     folder = tmp_path / "José María" / ("a long name " * 10).strip()
     fact = "The café in 東京 opens at nine"

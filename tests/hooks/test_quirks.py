@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from helpers import run_json
 from hooks.agents import Agent, context, eventually, said
 
@@ -42,6 +43,7 @@ def test_no_hook_stands_at_cursors_gate(folder):
     assert "preToolUse" not in json.loads((Path.home() / ".cursor/hooks.json").read_text())["hooks"]
 
 
+@pytest.mark.slow
 def test_a_codex_subagent_is_warned_but_is_not_the_person(project, wordy, brain):
     scar = "Running `make reset-db` wiped the shared staging database"
     brain.remember(scar, kind="scar", scope=brain.scope_of(project))

@@ -77,6 +77,7 @@ def test_it_makes_way_for_new_settings_and_new_code_and_leaves_with_its_brain(fo
     assert not folder.exists()
 
 
+@pytest.mark.slow
 def test_where_no_socket_can_be_made_a_loopback_port_needs_the_secret(folder, agent):
     (folder / "resident" / "socket").mkdir(parents=True)
     assert context(agent.start())
@@ -89,6 +90,7 @@ def test_where_no_socket_can_be_made_a_loopback_port_needs_the_secret(folder, ag
     assert "systemMessage" not in agent.prompt("Still there?")
 
 
+@pytest.mark.slow
 def test_the_next_resident_takes_up_a_session_that_was_left_open(folder, agent, project):
     agent.prompt("Name the branch")
     eventually(lambda: list((folder / "resident").glob("bookmarks/*")))

@@ -104,6 +104,7 @@ def test_the_audit_knows_the_calls_from_before_a_restart(folder, project, wordy)
         assert "reason" in agent.reply("All the tests pass now.")
 
 
+@pytest.mark.slow
 def test_wake_ups_and_cursors_second_run_get_nothing(project, wordy):
     cursor = Agent("cursor", "cursor-session", project)
     assert hook("claude-code", input=cursor.payload("SessionStart", session_id="cursor-session")) == {}

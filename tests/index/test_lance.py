@@ -103,6 +103,7 @@ def test_lance_nominates_and_agrees_with_the_local_index(place, tmp_path, embedd
     assert sum(len(ours & theirs) for ours, theirs in zip(local, shared, strict=True)) >= 0.93 * sum(map(len, local))
 
 
+@pytest.mark.slow
 def test_a_server_that_lost_its_disk_embeds_nothing_again(place, folder, embedder):
     with cingulum.open(embedder=embedder) as brain:
         dog = brain.remember(FACTS[0], "He came from the shelter. " * 60).id
@@ -166,6 +167,7 @@ def test_writers_that_race_leave_one_row_for_each_item(place, embedder):
         assert [sorted(each.to_arrow()["ordinal"].to_pylist()) for each in tables(brain).values()] == [[*range(19)]] * 2
 
 
+@pytest.mark.slow
 @on_a_folder
 def test_it_indexes_and_compacts_and_still_finds_new_rows_and_small_scopes(place, embedder, monkeypatch):
     monkeypatch.setattr("cingulum.index.lance.table.INDEXED_VECTORS", 256)

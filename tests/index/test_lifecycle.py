@@ -82,6 +82,7 @@ def test_a_reader_covers_a_bounded_tail_and_says_when_it_cannot(brain, fact, fol
     assert ids(brain.recall("w0x"))[0] == late[0]
 
 
+@pytest.mark.slow
 def test_an_older_copy_of_the_record_does_not_use_the_newer_index(brain, fact, folder, embedder, tmp_path):
     brain.close()
     shutil.copy(folder / "brain.db", tmp_path / "old.db")
@@ -93,6 +94,7 @@ def test_an_older_copy_of_the_record_does_not_use_the_newer_index(brain, fact, f
         assert ids(restored.recall("office"))[0] == id
 
 
+@pytest.mark.slow
 def test_a_program_that_ends_during_a_rebuild_exits_cleanly(brain, fact, folder):
     with cingulum.open(embedder="off") as quick:
         quick.record("many", [Turn("user", f"Remark number {number}") for number in range(3000)])

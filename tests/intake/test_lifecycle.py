@@ -112,6 +112,7 @@ def test_what_helps_together_grows_a_link_that_saturates_decays_and_is_pruned(ag
     assert aging.sleep().links_pruned == 1 and not use_weight(aging, one, other)
 
 
+@pytest.mark.slow
 def test_a_memory_that_helps_with_everything_shares_out_its_weight(aging):
     hub = aging.remember("Ask before spending money")
     for number in range(20):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from helpers import run, run_json
 
 import cingulum
@@ -12,6 +13,7 @@ from cingulum.models import hub
 from cingulum.models.embedder import OnnxEmbedder
 
 
+@pytest.mark.slow
 def test_offline_recall_uses_words_and_says_so_and_vectors_fill_in_later(tmp_path, embedder):
     embedder.embed(["fetch the model once"])
     with socket.socket() as unused:
@@ -45,6 +47,7 @@ def test_a_graph_built_from_safetensors_agrees_with_the_publishers(embedder):
     assert np.all((built.embed(texts) * embedder.embed(texts)).sum(axis=1) > 0.96)
 
 
+@pytest.mark.slow
 def test_recall_opens_no_connection_once_the_model_is_here(brain):
     brain.remember("Fetches the model")
     code = """

@@ -28,6 +28,7 @@ def onnx_folder(tmp_path):
     return shutil.copytree(hub.fetch(MODEL).graph.parent, tmp_path / "model")
 
 
+@pytest.mark.slow
 def test_what_follows_is_told_from_what_does_not(entailer):
     unrelated = ("The office is in Lyon.", "Invoices go out on Fridays.")
     follows, *others = entailer.entails([FOLLOWS, FOLLOWS[::-1], CONTRADICTS, unrelated])
@@ -48,6 +49,7 @@ def test_texts_of_any_length_and_script_get_a_probability(entailer):
     assert len(found) == 3 and all(0 <= each <= 1 for each in found)
 
 
+@pytest.mark.slow
 def test_the_label_comes_from_the_config_beside_an_onnx_file(onnx_folder):
     assert "token_type_ids" not in [each.name for each in onnx.load(onnx_folder / "model.onnx").graph.input]
     labels = {"0": "ENTAILMENT", "1": "not_entailment", "2": "neutral"}

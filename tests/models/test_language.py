@@ -98,6 +98,7 @@ def test_the_makers_key_is_for_the_makers_address(monkeypatch):
         parse("openai:a").secret()
 
 
+@pytest.mark.slow
 def test_another_address_gets_only_the_key_that_is_named(chain, scripted, spec, monkeypatch, folder):
     for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
         monkeypatch.setenv(name, "ambient")
@@ -142,6 +143,7 @@ def test_the_environment_overrides_the_chat_model_and_starts_no_background_work(
         assert not brain.models.background
 
 
+@pytest.mark.slow
 def test_the_sdks_are_imported_late_and_a_missing_one_is_named(scripted):
     code = f"""
 import sys, cingulum

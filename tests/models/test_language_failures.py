@@ -199,6 +199,7 @@ def test_threads_that_race_cannot_share_the_same_room(opened, scripted):
     assert len(scripted.requests) == 3
 
 
+@pytest.mark.slow
 def test_a_process_that_dies_in_a_call_leaves_it_counted(opened, scripted):
     scripted.say(Hang())
     models = opened(background=[scripted.model], daily_tokens=1000)

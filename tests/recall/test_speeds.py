@@ -10,6 +10,7 @@ from cingulum.recall.pack import tokens
 from cingulum.settings import MULTILINGUAL_MODEL, RecallSettings
 
 
+@pytest.mark.slow
 def test_thorough_recall_reads_a_bounded_pool(brain, monkeypatch):
     """Field report: reranking 400 facts took 108 seconds."""
     brain.record("s", [Turn("user", f"Server {number} is in rack {number % 7}") for number in range(400)])

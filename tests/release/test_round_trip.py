@@ -132,6 +132,7 @@ def test_the_life_has_every_kind_of_record(life):
         assert set(unused) <= {"utc_offset", "checked"}
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_and_a_second_import_adds_nothing(life, empty):
     assert empty.import_from(life.export, trust=True).problems == []
     assert_whole(empty, life)
@@ -158,6 +159,7 @@ def test_nothing_is_lost_on_the_way_to_postgresql_and_back(life, empty, postgres
     assert_whole(empty, life)
 
 
+@pytest.mark.slow
 def test_only_the_folder_of_a_routine_is_lost_on_the_way_through_a_server(life, empty, tmp_path):
     server = Served(tmp_path / "server", config='[embedder]\nmodel = "off"', clock=life.clock)
     with server, cingulum.open(server.url, token=server.token()) as remote:

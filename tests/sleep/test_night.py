@@ -155,6 +155,7 @@ def test_a_writer_gets_in_between_the_transactions_of_a_night(folder, clock, mon
     assert {2, 4, 6} <= set(expired_so_far)
 
 
+@pytest.mark.slow
 def test_status_tries_a_real_write(brain, folder):
     """Field report: writes failed while health said fine."""
     holder = sqlite3.connect(folder / "brain.db", isolation_level=None)

@@ -220,6 +220,7 @@ def test_a_plain_export_has_the_identity_and_an_import_takes_it_for_no_note(brai
     assert [each.title for each in brain.memories()] == ["Tea is at four"]
 
 
+@pytest.mark.slow
 def test_erasing_an_owner_drops_their_lance_tables_and_nobody_elses(hosting, tmp_path):
     lance = tmp_path / "lance"
     server = hosting(f'[index]\nurl = "{lance}"')

@@ -82,6 +82,7 @@ def test_each_source_has_a_cap_and_an_empty_one_gives_up_its_places(hosting):
         assert "acme" in found.degraded[0]
 
 
+@pytest.mark.slow
 def test_one_that_hangs_or_fails_is_named_and_starves_nothing(hosting, monkeypatch):
     tenants, freed, stuck = hosting("organisation_seconds = 0.05"), threading.Event(), []
     (port,), _, _ = (teach(tenants, name, "The database uses port 6543") for name in ("acme", "slow", "broken"))

@@ -64,6 +64,7 @@ def test_a_race_opens_once_and_a_failure_is_not_kept():
     assert len(opened) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("storage", ["shared", "folders"])
 def test_closed_brains_leave_nothing_behind(hosting, storage):
     tenants, brains = hosting(f'open_brains = 2\nstorage = "{storage}"'), []

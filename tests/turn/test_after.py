@@ -125,6 +125,7 @@ def test_other_outcomes_change_nothing(brain):
         brain.conclude("unheard of")
 
 
+@pytest.mark.slow
 def test_faculties_lists_cost_and_flags_what_never_fires(brain):
     brain.remember("Logs are kept for a month")
     for number in range(50):

@@ -142,6 +142,7 @@ BIDS = st.lists(
 )
 
 
+@pytest.mark.slow
 @given(BIDS, st.integers(0, 500))
 def test_the_budget_holds_under_any_bids(bids, budget):
     salient, _ = Workspace().choose(bids, {})

@@ -200,6 +200,7 @@ def test_the_browser_scrolls_to_the_turn_and_unfolds_by_keyboard(brain, tab):
     expect(tab.get_by_text("Hidden thoughts")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_what_a_hook_injected_outlives_its_resident(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
     monkeypatch.delenv("CINGULUM_CAPTURE", raising=False)

@@ -86,6 +86,7 @@ def test_a_team_signs_in_with_a_token(served):
     site.post("/sign-out", 401)
 
 
+@pytest.mark.slow
 def test_no_page_or_action_reaches_another_owner(served):
     ada, bo = served.token("ada"), served.token("bo")
     id = served.call(ada, "remember", title=SECRET)["id"]

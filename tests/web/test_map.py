@@ -110,6 +110,7 @@ def test_switches_made_at_once_all_hold_and_a_broken_file_is_left_alone(tmp_path
     assert (tmp_path / "config.toml").read_text() == "off = ["
 
 
+@pytest.mark.slow
 def test_on_a_server_a_switch_is_one_owners_and_reaches_its_other_servers(tmp_path, embedder, monkeypatch):
     config = 'off = ["analogy"]\n'
 

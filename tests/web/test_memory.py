@@ -107,6 +107,7 @@ def test_a_stale_form_neither_overwrites_nor_vouches(site, brain):
     assert (brain.get(id).text, brain.get(id).standing) == ("Staging is reset on Tuesday\nAt dawn", "verified")
 
 
+@pytest.mark.slow
 def test_changes_are_undone_one_after_another_and_old_words_can_be_used_again(site, brain):
     id = brain.remember("The limit is 0 a day").id
     for number in range(1, CHANGES_A_PAGE + 2):

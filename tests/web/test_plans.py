@@ -1,3 +1,4 @@
+import pytest
 from sites import HOSTILE
 
 
@@ -9,6 +10,7 @@ def undo(site, page):
     return site.submit(page.select_one("#undo"))
 
 
+@pytest.mark.slow
 def test_a_goal_from_setting_to_finishing(site, brain):
     page = site.submit(site.get("/plans").select_one("#add-goal"), title=HOSTILE, steps="Plan\r\n\r\nDo", due="Friday")
     (goal,) = brain.goals.list()

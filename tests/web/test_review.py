@@ -180,6 +180,7 @@ def test_the_queue_is_worked_by_keyboard_alone(tab, brain, rivals, new):
     assert tab.evaluate("window.stayed")
 
 
+@pytest.mark.slow
 def test_a_team_works_the_queue_and_a_reader_only_looks(served):
     person, reader = (signed_in(served, served.token(role=role)) for role in ("person", "reader"))
     agent = served.token(role="agent")

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from helpers import files_holding
 from sites import HOSTILE
 
@@ -32,6 +33,7 @@ def test_a_night_of_another_process_is_shown_and_undone(brain, site):
     site.get("/sleep", 404, night=999_999)
 
 
+@pytest.mark.slow
 def test_a_night_that_stopped_itself_can_be_forced(brain, site):
     for fruit in ["apple", "pear", "plum", "fig", "lime", "date", "kiwi", "mango", "melon", "peach", "grape"]:
         lapsed(brain, f"The {fruit} shipment is late")
