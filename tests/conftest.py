@@ -40,6 +40,15 @@ _FOREIGN = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """What needs PostgreSQL or S3 goes with the slow tests, so that `make test` is the same on every machine."""
+    for item in items:
+        cases = item.callspec.id.split("-") if hasattr(item, "callspec") else []
+        if {*item.fixturenames, *cases} & {"postgres", "postgresql", "s3"}:
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     """Or every full collection would walk all the modules and tests."""
     gc.freeze()
