@@ -200,3 +200,27 @@ def test_a_question_about_the_past_gets_what_was_true_then(brain):
     brain.remember("We deploy from the release branch", at=when("2025-03-01T10:00"), replaces=old.id)
     hit = brain.recall("which branch did we deploy from in January?", now=NOW).hits[0]
     assert (hit.id, hit.outdated) == (old.id, True)
+
+
+def _talk_of_backups(brain, at):
+    said = [
+        ("user", "What happens if the database server dies, how would we recover?"),
+        ("user", "Let us back up the database to the cold bucket every night"),
+        ("assistant", "Done. You can recover from a dead server by restoring the latest dump."),
+    ]
+    return brain.record("backups", [Turn(speaker, text, at) for speaker, text in said])[1]
+
+
+def test_a_memory_comes_before_the_turn_that_it_restates(brain, without):
+    turn = _talk_of_backups(brain, NOW - timedelta(days=9))
+    memory = brain.remember("The database is backed up to the cold bucket every night", at=NOW).id
+    question = "how do we recover if the server dies?"
+    listed, plain = ids(brain.recall(question, now=NOW)), ids(without("fit", question, now=NOW))
+    assert listed.index(memory) == listed.index(turn) - 1 and plain.index(memory) > plain.index(turn)
+
+
+def test_a_memory_is_not_lifted_over_a_later_turn_that_may_change_it(brain):
+    turn = _talk_of_backups(brain, NOW)
+    memory = brain.remember("The database is backed up to the cold bucket every week", at=NOW - timedelta(days=9)).id
+    listed = ids(brain.recall("how do we recover if the server dies?", now=NOW))
+    assert listed.index(memory) > listed.index(turn)

@@ -14,7 +14,7 @@ from cingulum.index.nominees import Unreachable
 from cingulum.index.sight import Sight
 from cingulum.models.head import EMBEDDER
 from cingulum.models.reranker import Reranker
-from cingulum.recall import hits, language, mood, query, structure, thorough, warnings
+from cingulum.recall import hits, language, mood, query, restated, structure, thorough, warnings
 from cingulum.recall.faculties import Faculties
 from cingulum.recall.matching import Likeness
 from cingulum.recall.pool import Pool, Reader
@@ -141,8 +141,9 @@ class Recaller:
             way = "thorough" if way == "fast" and opinions is not None and len(opinions) else way
             judgement = faculties.judge(Structure(way, structure.measures(pool, scores, opinions)))
         scores = scores + shares.get("reranker", 0)
-        if "fit" in shares and (lowered := warnings.lowering(pool, scores)) is not None:
-            shares["fit"], scores = shares["fit"] + lowered, scores + lowered
+        for reorder in (restated.lift, warnings.lowering) if "fit" in shares else ():
+            if (moved := reorder(pool, scores)) is not None:
+                shares["fit"], scores = shares["fit"] + moved, scores + moved
         felt, embedder = faculties.temper.felt(request.now), self._parts.embedder
         if felt and pool.likeness.vectors and embedder and embedder.name == EMBEDDER:
             shares[mood.FACULTY] = mood.lift(pool, scores, felt)
