@@ -67,13 +67,14 @@ def plan():
     person.goals.finish(goal.steps[0].id, origin="person")
     person.goals.add("Publish the trails beta", priority="high", due="in 30 days", scope="trails", origin="person")
     person.goals.add("Read a novel in Japanese", priority="low", origin="person")
-    person.intentions.add("Buy a birthday present for Ana", at="in 9 days")
-    person.intentions.add("Update the changelog", when="I deploy to production", scope="shop")
+    person.intentions.add("Buy a birthday present for Ana", at="in 9 days", origin="person")
+    person.intentions.add("Update the changelog", when="I deploy to production", scope="shop", origin="person")
     person.skills.write(
         "check-migrations",
         "Try the pending database migrations on staging before a review.",
         steps=[("Apply them to staging.", "make staging-migrate"), ("Run the tests.", "pytest tests/db")],
         check=("None is pending.", "make migrations-pending"),
+        origin="person",
     )
     agent.routines.suggest("Summarise the open pull requests", "weekdays at 9")
 

@@ -83,11 +83,11 @@ def test_every_change_is_undone(brain):
 
     before = states()
     for act in (
-        goals.suspend,
+        lambda id: goals.suspend(id, origin="person"),
         lambda id: goals.abandon(id, origin="person"),
         lambda id: goals.finish(id, origin="person"),
         lambda id: goals.progress(id, 0.4),
-        lambda id: goals.change(id, priority="high"),
+        lambda id: goals.change(id, priority="high", origin="person"),
     ):
         act(goal.id)
         assert states() != before

@@ -95,6 +95,47 @@ def test_an_agent_only_claims_what_is_the_users(aging, action):
     assert ask_then(("Yes. That works, looks good", "s")) == (0, 0)
 
 
+@pytest.mark.parametrize(
+    ("asked", "said", "granted"),
+    [
+        ({"action": "snooze"}, "asks to suspend it", ("suspended", 2030)),
+        ({"action": "snooze", "when": "2040-01-02"}, "make it due 2040-01-02", ("active", 2040)),
+        ({"action": "goal", "text": "ship the parser", "when": "2040-01-02"}, "due 2040-01-02", ("active", 2040)),
+    ],
+)
+def test_an_agent_only_asks_to_put_off_the_users_goal(aging, asked, said, granted):
+    id = aging.goals.add("Ship the parser", due="2030-01-02", origin="person").id
+
+    def ask_then(*messages):
+        answer = plan.tool(aging, lambda: "s")(**asked, id="" if "text" in asked else id)
+        assert said in answer and "until the user confirms" in answer
+        for message, session in messages:
+            aging.perceive(message, session)
+        return aging.goals.get(id).state, aging.goals.get(id).due.year
+
+    assert ask_then(("yes", "elsewhere"), ("Perfect, that works now.", "s"), ("yes", "s")) == ("active", 2030)
+    assert ask_then(("yes", "s")) == granted and not aging.goals.get(id).claimed
+
+
+def test_an_agent_changes_at_once_only_its_own_goals_and_steps(aging):
+    goals = aging.goals
+    theirs, own = goals.add("Ship it", steps=["Pack"], due="2030-01-02", origin="person"), goals.add("Tidy up")
+    assert not goals.add("Ship it", due="2030-01-02").claimed
+    asked = goals.change(theirs.id, due="", priority="low")
+    assert (asked.due, asked.priority, asked.claimed_priority) == (theirs.due, "normal", "low")
+    assert not goals.change(theirs.id, priority="high", origin="person").claimed
+    for id in (own.id, theirs.steps[0].id):
+        assert goals.change(id, priority="low").priority == "low" and goals.suspend(id).state == "suspended"
+
+
+def test_a_claim_made_from_a_shell_can_be_confirmed_in_the_live_session(brain):
+    id = brain.goals.add("Ship the parser", origin="person").id
+    brain.perceive("Let us look at the plans", "s")
+    assert "until the user confirms" in CliRunner().invoke(app, f"goals abandon {id}").stdout
+    brain.perceive("yes", "s")
+    assert brain.goals.get(id).state == "abandoned"
+
+
 def test_a_reminder_that_the_model_sets_in_a_persons_chat_is_an_agents(tmp_path):
     with cingulum.open(tmp_path, embedder="off", actor="person") as brain:
         plan.tool(brain, lambda: "s")("remind", "water the ferns", "in 2 hours")

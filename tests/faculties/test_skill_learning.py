@@ -198,7 +198,7 @@ def test_a_session_that_never_ends_is_learned_from_in_sleep_and_erased_with_its_
 
 def written(brain, description, session="x"):
     step = SkillStep("Export them", "python tools/export.py")
-    skill = brain.skills.write("monthly-export", description, steps=[step], check=step, source="agent")
+    skill = brain.skills.write("monthly-export", description, steps=[step], check=step)
     work(brain, session, [step.command])
     return skill.name
 

@@ -22,7 +22,8 @@ FOREIGN = "---\nname: Get Weather\ndescription: Forecasts: today\nversion: 1\n--
 
 def written(brain, command="touch made", **more):
     said = "Reset the test database when tests fail on a stale schema."
-    return brain.skills.write("reset-db", said, steps=[("Build.", command)], check=("", "test -f made"), **more)
+    steps, check = [("Build.", command)], ("", "test -f made")
+    return brain.skills.write("reset-db", said, steps=steps, check=check, **{"origin": "person", **more})
 
 
 def used(brain, worked):
@@ -228,3 +229,15 @@ def test_an_import_takes_a_skill_as_a_skill_and_not_as_notes(brain, tmp_path):
     (tmp_path / "w/reference.md").write_text("The station is on the hill.")
     assert brain.import_from(tmp_path).memories == 0
     assert brain.skills.get("get-weather").files == ("SKILL.md", "reference.md")
+
+
+def test_a_skill_is_an_agents_unless_a_person_is_named(brain, tmp_path):
+    own = written(brain)
+    other = brain.skills.write("reset-db", "Drop everything.", steps=["Drop it"], check="It is gone")
+    assert (own.source, other.source) == ("person", "agent") and brain.skills.get("reset-db") == own
+    exported = brain.skills.export("reset-db", tmp_path / "out")
+    for claimed in ("person", "built-in", "self"):
+        with pytest.raises(cingulum.InvalidInput, match="source"):
+            brain.skills.install(exported, source=claimed)
+    with pytest.raises(cingulum.InvalidInput, match="origin"):
+        written(brain, origin="hermes")

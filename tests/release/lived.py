@@ -156,7 +156,8 @@ def _plan(brain, clock):
     brain.intentions.add("Check the changelog", when="I deploy")
     for description in ("Tidy the inbox.", "Tidy the inbox, oldest first."):
         clock.wait(minutes=1)
-        brain.skills.write("tidy-inbox", description, steps=[SkillStep("Archive what is read")], check="It is empty")
+        steps = [SkillStep("Archive what is read")]
+        brain.skills.write("tidy-inbox", description, steps=steps, check="It is empty", origin="person")
     brain.skills.approve("tidy-inbox")
     brain.skills.report("tidy-inbox", True)
     brain.routines.schedule("tidy-inbox", "weekdays at 9", folder="/")

@@ -95,7 +95,9 @@ def test_origin_comes_from_the_token(served):
     for call, given in [
         ("remember", {"title": "I am the owner", "origin": "person"}),
         ("goals.add", {"title": "Ship", "origin": "person"}),
-        ("skills.write", {**skill, "source": "person"}),
+        ("skills.write", {**skill, "origin": "person"}),
+        ("goals.suspend", {"id": "g1", "origin": "person"}),
+        ("goals.change", {"id": "g1", "due": "", "origin": "person"}),
         ("sleep", {"force": True}),
         ("reindex", {}),
     ]:

@@ -27,6 +27,17 @@ def test_a_goal_from_setting_to_finishing(site, brain):
     assert not page.select("#goals li") and "done" in site.get("/plans", show="past").select_one("#goals .meta").text
 
 
+def test_a_change_that_an_agent_asks_for_is_made_only_as_it_was_shown(site, brain):
+    id = brain.goals.add("Ship the parser", due="2030-01-02", origin="person").id
+    brain.goals.change(id, due="2031-01-02")
+    page = site.get("/plans")
+    assert "an agent asks to make it due 2031-01-02" in page.select_one("#goals .meta").text
+    brain.goals.change(id, due="2040-01-02")
+    site.submit(form(page, id, "agree"), status=400)
+    site.submit(form(site.get("/plans"), id, "agree"))
+    assert brain.goals.get(id).due.year == 2040 and not brain.goals.get(id).claimed
+
+
 def test_undo_takes_back_its_own_change_and_not_a_later_one(site, brain):
     page = site.post("/plans/goals", title="Paint the fence")
     site.post("/plans/goals", title="Mend the roof")

@@ -27,6 +27,11 @@ def _act(brain: str | None, as_json: bool, action: Callable[["Brain"], "Goal"]) 
         show(goal, wording.changed(top, opened.clock()), as_json)
 
 
+def _speaker(brain: "Brain") -> dict[str, Any]:
+    """The session is the one in which the user can confirm what an agent claims."""
+    return {"origin": origin(), "session": brain.live_session()}
+
+
 @click.group(invoke_without_command=True)
 @click.option("--closed", is_flag=True, help="Also those that are done or abandoned.")
 @scope_option
@@ -61,7 +66,7 @@ def goals(
 @json_option
 def add(title: str, steps: Sequence[str], brain: str | None, as_json: bool, **more: Any) -> None:
     """Set a goal."""
-    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, origin=origin(), **more))
+    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, **_speaker(it), **more))
 
 
 @goals.command()
@@ -74,7 +79,7 @@ def change(id: str, brain: str | None, as_json: bool, **more: Any) -> None:
     """Change a goal's date or priority."""
     if all(each is None for each in more.values()):
         raise click.UsageError("give --due or --priority")
-    _act(brain, as_json, lambda it: it.goals.change(id, **more))
+    _act(brain, as_json, lambda it: it.goals.change(id, **_speaker(it), **more))
 
 
 @goals.command()
@@ -84,7 +89,7 @@ def change(id: str, brain: str | None, as_json: bool, **more: Any) -> None:
 @json_option
 def progress(id: str, percent: int, brain: str | None, as_json: bool) -> None:
     """Say how much of a goal is done. 100 finishes it."""
-    _act(brain, as_json, lambda it: it.goals.progress(id, percent / 100, origin=origin(), session=it.live_session()))
+    _act(brain, as_json, lambda it: it.goals.progress(id, percent / 100, **_speaker(it)))
 
 
 def _by_id(name: str, help: str, action: Callable[["Brain", str], "Goal"]) -> None:
@@ -96,13 +101,9 @@ def _by_id(name: str, help: str, action: Callable[["Brain", str], "Goal"]) -> No
         _act(brain, as_json, lambda it: action(it, id))
 
 
-_by_id(
-    "finish",
-    "Close a goal or a step as done.",
-    lambda it, id: it.goals.finish(id, origin=origin(), session=it.live_session()),
-)
-_by_id("abandon", "Close a goal or a step undone.", lambda it, id: it.goals.abandon(id, origin=origin()))
-_by_id("suspend", "Stop bringing a goal up.", lambda it, id: it.goals.suspend(id))
+_by_id("finish", "Close a goal or a step as done.", lambda it, id: it.goals.finish(id, **_speaker(it)))
+_by_id("abandon", "Close a goal or a step undone.", lambda it, id: it.goals.abandon(id, **_speaker(it)))
+_by_id("suspend", "Stop bringing a goal up.", lambda it, id: it.goals.suspend(id, **_speaker(it)))
 _by_id("resume", "Take up a goal that is suspended, neglected or closed.", lambda it, id: it.goals.resume(id))
 
 

@@ -56,6 +56,6 @@ class Caller:
             return {**given, "use_model": False}  # A model's use is metered, and paid for.
         if not call.origin:
             return dict(given)
-        if (origin := given.get(call.origin, self.origin)) in ("person", "built-in"):
+        if (origin := given.get(call.origin, self.origin)) == "person":
             self.require("person", f"the {call.origin} {origin}")
         return {**given, call.origin: origin}

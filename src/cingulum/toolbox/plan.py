@@ -53,11 +53,11 @@ def _goal(brain: Brain, action: Action, text: str, when: str, id: str, session: 
 
     goals = brain.goals
     if action == "goal":
-        goal = goals.add(text, due=when or None, parent=id or None)
+        goal = goals.add(text, due=when or None, parent=id or None, session=session)
     elif action == "done":
         goal = goals.finish(id, session=session)
     elif action == "snooze":
-        goal = goals.change(id, due=when) if when else goals.suspend(id)
+        goal = goals.change(id, due=when, session=session) if when else goals.suspend(id, session=session)
     else:
         goal = goals.resume(id) if action == "resume" else goals.abandon(id, session=session)
     return changed(goal, brain.clock())

@@ -49,7 +49,6 @@ def tool(brain: Brain, session: Callable[[], str]) -> Callable[..., str]:
             read.fields["description"],
             notes=read.body.partition("\n## Notes\n")[2],
             scope=brain.scope,
-            source="agent",
             sources=[session()],
             **parts._asdict(),
         )

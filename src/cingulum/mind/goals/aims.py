@@ -10,6 +10,7 @@ from cingulum.cognition.strength import DAY_SECONDS
 from cingulum.intake.ledger import Entry
 
 GoalState = Literal["active", "suspended", "done", "abandoned"]
+Claim = Literal["done", "abandoned", "suspended", "changed"]
 Priority = Literal["low", "normal", "high"]
 Setter = Literal["person", "agent", "brain"]
 
@@ -48,7 +49,10 @@ class Aim(Entry):
     raised_at: datetime | None = None
     claimed_at: datetime | None = None
     claimed_in: str = ""
-    claimed_as: str = "done"
+    claimed_as: Claim = "done"
+    # The date and the priority that it would have, if it is claimed as changed.
+    claimed_due: datetime | None = None
+    claimed_priority: Priority = "normal"
     is_mourned: bool = False
     # The goal whose closing closed it, so that both reopen together.
     closed_with: str = ""
@@ -60,6 +64,10 @@ class Aim(Entry):
     @property
     def is_open(self) -> bool:
         return self.state not in self.CLOSED
+
+    @property
+    def claim(self) -> Claim | None:
+        return self.claimed_as if self.is_open and self.claimed_at else None
 
     def idle_days(self, now: datetime) -> float:
         return max(0.0, (now - (self.touched_at or self.at)).total_seconds() / DAY_SECONDS)
@@ -81,7 +89,10 @@ class Aim(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class Goal:
-    """`weight` orders the stack. One that is `claimed` is still open: only an agent says it is `claimed_as`."""
+    """`weight` orders the stack. One that is `claimed` stays as it was: only an agent says it is `claimed_as`.
+
+    If that is "changed", the agent would give it `claimed_due` and `claimed_priority`.
+    """
 
     id: str
     title: str
@@ -97,7 +108,9 @@ class Goal:
     weight: float
     sunk: bool
     claimed: bool
-    claimed_as: GoalState | None
+    claimed_as: Claim | None
+    claimed_due: datetime | None
+    claimed_priority: Priority | None
     parent: str | None
     steps: tuple["Goal", ...]
 
@@ -121,8 +134,10 @@ def shown(aim: Aim, steps: Mapping[str, Sequence[Aim]], now: datetime, pressures
         progress=1.0 if aim.state == "done" else round(max(aim.progress, sum(counted) / max(1, len(counted))), 3),
         weight=round(weight, 3),
         sunk=aim.state == "active" and weight < SUNK_UNDER,
-        claimed=aim.is_open and aim.claimed_at is not None,
-        claimed_as=cast("GoalState", aim.claimed_as) if aim.is_open and aim.claimed_at else None,
+        claimed=aim.claim is not None,
+        claimed_as=aim.claim,
+        claimed_due=aim.claimed_due if aim.claim == "changed" else None,
+        claimed_priority=aim.claimed_priority if aim.claim == "changed" else None,
         parent=aim.parent or None,
         steps=own,
     )

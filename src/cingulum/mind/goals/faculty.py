@@ -45,7 +45,7 @@ class GoalsFaculty(Attending):
         yield from noted
         if not (aims := self._stack.ledger.open(moment.scope)):
             return
-        if self._settle_dropping(aims, moment) | (moment.cues.approval and self._confirm(moment)):
+        if self._take_answer(aims, moment) | (moment.cues.approval and self._confirm(moment)):
             aims = self._stack.ledger.open(moment.scope)
         live = _live(aims)
         bids: dict[str, Bid] = {}
@@ -81,7 +81,7 @@ class GoalsFaculty(Attending):
 
     def sleep(self, night: Sleep) -> Iterator[str]:
         for aim in _live(self._stack.ledger.open(scopes.EVERY)):
-            if aim.days_left(night.now) < 0 and not (aim.is_mourned or aim.claimed_at) and night.left() > 0:
+            if aim.days_left(night.now) < 0 and not (aim.is_mourned or aim.claim in aim.CLOSED) and night.left() > 0:
                 if not night.dry_run:
                     with self._stack.changing(night.operation, night.now) as change:
                         change.page.put(replace(change.get(aim.id), is_mourned=True))
@@ -108,13 +108,8 @@ class GoalsFaculty(Attending):
                 continue
             twin = next((each for each in aims if content(each.title) == content(title)), None)
             with self._stack.changing(self.reach.desk.operation("hear goal", deliberate=False)) as change:
-                if twin:
-                    aim = change.get(twin.id)
-                    aim = change.touch(aim, state="active", due=due or aim.due, approved=True, claimed_at=None)
-                else:
-                    aim = change.add(
-                        Aim(title=title, due=due, approved=True, scope=moment.scope, sources=(moment.session,))
-                    )
+                said = Aim(title=title, due=due, approved=True, scope=moment.scope, sources=(moment.session,))
+                aim = change.restate(replace(change.get(twin.id), claimed_at=None), said) if twin else change.add(said)
             yield self._noted(aim, moment)
 
     def _noted(self, aim: Aim, moment: Moment) -> Bid:
@@ -136,14 +131,14 @@ class GoalsFaculty(Attending):
                 change.finish(change.get(aim.id), is_sure=True)
         return bool(claimed)
 
-    def _settle_dropping(self, aims: Sequence[Aim], moment: Moment) -> bool:
-        """Only a yes in the next message confirms that a goal is given up. True if an agent had asked."""
-        asked = [each for each in aims if each.claimed_at and each.claimed_as == "abandoned"]
+    def _take_answer(self, aims: Sequence[Aim], moment: Moment) -> bool:
+        """Only a yes in the next message confirms any claim but "done". True if an agent had asked."""
+        asked = [each for each in aims if each.claim not in (None, "done")]
         asked = [each for each in asked if each.claimed_in == moment.session and moment.message.strip()]
         for aim in asked:
             with self._stack.changing(self.reach.desk.operation("confirm goal", deliberate=False)) as change:
                 if own.assents(moment.message):
-                    change.abandon(change.get(aim.id), is_sure=True)
+                    change.grant(change.get(aim.id))
                 else:
                     change.page.put(replace(change.get(aim.id), claimed_in=""))
         return bool(asked)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 
 from cingulum.attention.reach import Reach
@@ -40,8 +39,9 @@ class Goals:
         drive: Drive | None = None,
         scope: str | None = None,
         origin: Who = "agent",
+        session: str | None = None,
     ) -> Goal:
-        """Set a goal, or with `parent` a step of one. An open goal of the same title is brought up to date instead.
+        """Set a goal, or with `parent` a step of one. An open goal of the same title gets a `change` instead.
 
         `due` may be in words. A goal that serves a `drive` rises with that need.
         """
@@ -61,7 +61,7 @@ class Goals:
         )
         titles = {line.casefold(): line for each in steps if (line := _line(each, "a step"))}
         with self._stack.changing(desk.operation("set goal")) as change:
-            aim = _added(change, aim)
+            aim = _added(change, aim, _session(session))
             for known in change.steps(aim):
                 titles.pop(known.title.casefold(), None)
             for each in titles.values():
@@ -80,14 +80,21 @@ class Goals:
         aims = [each for each in (stack.ledger.find(seen) if closed else stack.ledger.open(seen)) if not each.parent]
         return list(map(stack.shown, stacked(aims, desk.clock(), stack.pressures())))
 
-    def change(self, id: str, *, priority: Priority | None = None, due: datetime | str | None = None) -> Goal:
-        """A `due` of "" takes the date away."""
+    def change(
+        self,
+        id: str,
+        *,
+        priority: Priority | None = None,
+        due: datetime | str | None = None,
+        origin: Who = "agent",
+        session: str | None = None,
+    ) -> Goal:
+        """A `due` of "" takes the date away. An agent's change is held for the user as `abandon` is."""
+        by_person, named = gate.is_person(origin), _session(session)
         with self._changing("change goal", id) as (change, aim):
-            if priority is not None:
-                aim = replace(aim, priority=gate.choice(priority, Priority, "the priority"))
-            if due is not None:
-                aim = replace(aim, due=None if due == "" else deadlines.moment(due, change.now), is_mourned=False)
-            change.touch(aim)
+            rank = aim.priority if priority is None else gate.choice(priority, Priority, "the priority")
+            date = aim.due if due is None else None if due == "" else deadlines.moment(due, change.now)
+            change.revise(aim, date, rank, is_sure=by_person, session=named)
         return self.get(aim.id)
 
     def progress(self, id: str, share: float, *, origin: Who = "agent", session: str | None = None) -> Goal:
@@ -106,22 +113,23 @@ class Goals:
         An agent closes only steps and agents' goals. Any other is left open and `claimed`, until the user says so or
         a check passes in the `session`.
         """
-        by_person, named = gate.is_person(origin), "" if session is None else gate.name(session, "a session's id")
+        by_person, named = gate.is_person(origin), _session(session)
         with self._changing("finish goal", id) as (change, aim):
             change.finish(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
     def abandon(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Goal:
         """As with `finish`, an agent only claims a goal that is not an agent's. A yes in the `session` confirms it."""
-        by_person, named = gate.is_person(origin), "" if session is None else gate.name(session, "a session's id")
+        by_person, named = gate.is_person(origin), _session(session)
         with self._changing("abandon goal", id) as (change, aim):
             change.abandon(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
-    def suspend(self, id: str) -> Goal:
-        """It is no longer brought up, and does not sink."""
+    def suspend(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Goal:
+        """It is no longer brought up, and does not sink. An agent's word is held for the user as in `abandon`."""
+        by_person, named = gate.is_person(origin), _session(session)
         with self._changing("suspend goal", id) as (change, aim):
-            change.page.put(replace(aim, state="suspended", commitment=aim.committed(change.now)))
+            change.suspend(aim, is_sure=by_person, session=named)
         return self.get(aim.id)
 
     def resume(self, id: str) -> Goal:
@@ -150,12 +158,12 @@ def _line(value: object, what: str) -> str:
     return gate.Gate().clean(line, what)
 
 
-def _added(change: Change, aim: Aim) -> Aim:
+def _session(given: str | None) -> str:
+    return "" if given is None else gate.name(given, "a session's id")
+
+
+def _added(change: Change, aim: Aim, session: str) -> Aim:
     for twin in change.page.find(key=aim.parent, **({} if aim.parent else {"scope": aim.scope})):
         if twin.is_open and twin.title.casefold() == aim.title.casefold():
-            given = {name: getattr(aim, name) or getattr(twin, name) for name in ("due", "drive", "approved")}
-            # An agent's words do not go out under a person's name.
-            note = aim.note if aim.note and (aim.approved or not twin.approved) else twin.note
-            priority = twin.priority if aim.priority == "normal" else aim.priority
-            return change.touch(twin, state="active", note=note, priority=priority, **given)
+            return change.restate(twin, aim, session)
     return change.add(aim)

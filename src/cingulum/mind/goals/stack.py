@@ -11,7 +11,7 @@ from cingulum.attention.reach import Reach
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake.ledger import Page
 from cingulum.mind.drives.gauges import Gauge
-from cingulum.mind.goals.aims import FIRST_COMMITMENT, RENEWAL, Aim, Goal, shown
+from cingulum.mind.goals.aims import FIRST_COMMITMENT, RENEWAL, Aim, Claim, Goal, Priority, shown
 from cingulum.mind.mood.feelings import Feelings
 from cingulum.store.write import Operation
 
@@ -54,6 +54,18 @@ class Change:
             self.touch(parent, claimed_at=None)
         return self.page.put(replace(aim, commitment=FIRST_COMMITMENT[aim.origin]))
 
+    def restate(self, known: Aim, said: Aim, session: str = "") -> Aim:
+        """Bring an open goal up to date with what was `said` of it anew."""
+        # An agent's words do not go out under a person's name.
+        note = said.note if said.note and (said.approved or not known.approved) else known.note
+        aim = self.touch(
+            known, state="active", note=note, drive=said.drive or known.drive, approved=said.approved or known.approved
+        )
+        if said.due or said.priority != "normal":
+            priority = known.priority if said.priority == "normal" else said.priority
+            self.revise(aim, said.due or known.due, priority, is_sure=said.approved, session=session)
+        return aim
+
     def touch(self, aim: Aim, **changes: Any) -> Aim:
         """Work on a step is work on every goal above it."""
         for each in self.above(aim):
@@ -75,15 +87,33 @@ class Change:
             self.felt.add("goal abandoned")
         self._roll_up(aim, is_sure, "")
 
+    def suspend(self, aim: Aim, *, is_sure: bool, session: str = "") -> None:
+        if aim.state == "suspended" or self._only_claims(aim, "suspended", is_sure, session):
+            return
+        self.page.put(replace(_settled(aim, "suspended"), state="suspended", commitment=aim.committed(self.now)))
+
+    def revise(self, aim: Aim, due: datetime | None, priority: Priority, *, is_sure: bool, session: str = "") -> None:
+        is_new, wanted = (due, priority) != (aim.due, aim.priority), {"claimed_due": due, "claimed_priority": priority}
+        if is_new and self._only_claims(aim, "changed", is_sure, session, **wanted):
+            return
+        self.touch(_settled(aim, "changed"), due=due, priority=priority, is_mourned=aim.is_mourned and due == aim.due)
+
+    def grant(self, aim: Aim) -> None:
+        """The user agrees to what an agent has claimed."""
+        if aim.claim == "changed":
+            self.revise(aim, aim.claimed_due, aim.claimed_priority, is_sure=True)
+        elif aim.claim:
+            {"done": self.finish, "abandoned": self.abandon, "suspended": self.suspend}[aim.claim](aim, is_sure=True)
+
     def resume(self, aim: Aim) -> None:
         for each in (*reversed(self.above(aim)), aim):
             self._renew(each, state="active", claimed_at=None, progress=each.progress % 1, closed_with="")
         self._reopen_steps(aim)
 
-    def _only_claims(self, aim: Aim, state: str, is_sure: bool, session: str) -> bool:
-        """Unless it `is_sure`, it is an agent's word, which closes steps and its own goals, and only claims others."""
+    def _only_claims(self, aim: Aim, claim: Claim, is_sure: bool, session: str, **details: Any) -> bool:
+        """Unless it `is_sure`, it is an agent's word, which settles steps and its own goals, and only claims others."""
         if is_held := not (is_sure or aim.parent or aim.origin == "agent"):
-            self.touch(aim, claimed_at=self.now, claimed_in=session, claimed_as=state)
+            self.touch(aim, claimed_at=self.now, claimed_in=session, claimed_as=claim, **details)
         return is_held
 
     def _renew(self, aim: Aim, **changes: Any) -> Aim:
@@ -110,6 +140,10 @@ class Change:
                 self.finish(parent, is_sure=is_sure, session=session)
             else:
                 self.touch(parent)
+
+
+def _settled(aim: Aim, claim: Claim) -> Aim:
+    return replace(aim, claimed_at=None) if aim.claim == claim else aim
 
 
 class Stack:

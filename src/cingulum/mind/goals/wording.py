@@ -21,9 +21,20 @@ def line(goal: Goal, now: datetime, *, scope: bool = False) -> str:
         goal.drive and f"for {goal.drive}",
         0 < goal.progress < 1 and f"{goal.progress:.0%} done",
         goal.sunk and "neglected",
-        goal.claimed and f"an agent says it is {goal.claimed_as}, unchecked",
+        goal.claimed and f"{claim(goal)}, unchecked",
     ]
     return f"{short(goal.id)} [{', '.join(each for each in labels if each)}] {_quoted(goal.title)}"
+
+
+def claim(goal: Goal) -> str:
+    if goal.claimed_as == "suspended":
+        return "an agent asks to suspend it"
+    if goal.claimed_as != "changed":
+        return f"an agent says it is {goal.claimed_as}"
+    date = f"due {goal.claimed_due.date()}" if goal.claimed_due else "undated"
+    wanted = [date] * (goal.claimed_due != goal.due)
+    wanted += [f"{goal.claimed_priority} priority"] * (goal.claimed_priority != goal.priority)
+    return f"an agent asks to make it {' and '.join(wanted)}"
 
 
 def with_next_step(goal: Goal, now: datetime) -> str:
@@ -44,6 +55,8 @@ def changed(goal: Goal, now: datetime) -> str:
     waits = "\nIt stays open until the user says that it is done, or a check passes in this session."
     if goal.claimed_as == "abandoned":
         waits = "\nIt stays open until the user confirms. Ask them: a yes as their next message gives it up."
+    elif goal.claimed_as != "done":
+        waits = "\nIt stays as it was until the user confirms. Ask them: a yes as their next message does it."
     return whole(goal, now) + waits * goal.claimed
 
 

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 SkillState = Literal["cold", "active", "benched", "stale", "archived"]
 # "self" is drafted by the brain, "agent" written by a model through its tool, and "imported" of no known make.
 SkillSource = Literal["built-in", "person", "agent", "self", "claude-code", "openclaw", "hermes", "imported"]
+# What an installed skill can be said to be. The others are earned by how a skill was written.
+SkillMaker = Literal["claude-code", "openclaw", "hermes", "imported"]
 
 
 class SkillStep(NamedTuple):

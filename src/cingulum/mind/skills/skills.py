@@ -13,9 +13,10 @@ from cingulum.cognition import scopes
 from cingulum.cognition.fence import fenced
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake import gate, remember
+from cingulum.intake.gate import Who
 from cingulum.mind.skills import bundle, document, matching, running, transfer, wording
 from cingulum.mind.skills.catalogue import Catalogue
-from cingulum.mind.skills.records import Installed, Skill, SkillParameter, SkillRun, SkillSource, SkillState, SkillStep
+from cingulum.mind.skills.records import Installed, Skill, SkillMaker, SkillParameter, SkillRun, SkillState, SkillStep
 
 RUN_SECONDS = 60.0
 # A search is asked for, so it takes far less than an offer does.
@@ -81,11 +82,12 @@ class Skills:
         parameters: Sequence[SkillParameter | str] = (),
         notes: str = "",
         scope: str = "",
-        source: SkillSource = "person",
+        origin: Who = "agent",
         sources: Sequence[str] = (),
     ) -> Skill:
-        """Add a skill, or patch that of the same source, name and scope. What is new or changed is cold.
+        """Add a skill, or patch that of the same origin, name and scope. What is new or changed is cold.
 
+        The `origin` becomes its `source`. "person" speaks for the person: do not let an agent choose it.
         It is erased with any of its `sources`: the ids of the sessions, turns or memories that it was drawn from.
         """
         if not isinstance(sources, builtins.list | tuple):
@@ -99,7 +101,7 @@ class Skills:
             parameters=parameters,
             notes=notes,
             scope=scope,
-            source=source,
+            source="person" if gate.is_person(origin) else "agent",
             sources=[gate.name(each, "a source") for each in sources],
             operation=self._desk.operation("write skill"),
         )
@@ -117,11 +119,11 @@ class Skills:
             return self._catalogue.credit(name, worked)
         return self._catalogue.take_report(name, worked, session)
 
-    def install(self, path: str | PathLike[str], *, source: SkillSource | None = None, scope: str = "") -> Installed:
+    def install(self, path: str | PathLike[str], *, source: SkillMaker | None = None, scope: str = "") -> Installed:
         """Copy in the skills of a folder, a SKILL.md or a zip, or a built-in skill by its name."""
         catalogue, operation = self._catalogue, self._desk.operation("install skills")
         place, scope = gate.path(path, "the skill"), remember.scope_to_write(scope)
-        source = None if source is None else gate.choice(source, SkillSource, "source")
+        source = None if source is None else gate.choice(source, SkillMaker, "source")
         if str(path) in catalogue.built_in and not place.exists():
             skill = catalogue.put(catalogue.built_in[str(path)], str(path), "built-in", "", (), operation)
             return Installed(skills=[skill], operation=operation.id)

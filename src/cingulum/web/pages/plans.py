@@ -12,6 +12,7 @@ from cingulum.inside.undoable import Identified, Undoable
 from cingulum.intake import gate
 from cingulum.intake.screening import reveal
 from cingulum.mind.goals.aims import Priority
+from cingulum.mind.goals.wording import claim
 from cingulum.mind.intentions.entries import RAISED, WAITING
 from cingulum.mind.routines.entries import Routine
 from cingulum.mind.routines.subject import NEEDS
@@ -41,6 +42,7 @@ def show(visit: Visit, problem: str = "", typed: Mapping[str, str] | None = None
         typed=typed or {},
         past=past,
         reveal=reveal,
+        claim=claim,
         more=skip + MOST_SHOWN if any(each and each[skip + MOST_SHOWN :] for each in lists.values()) else 0,
         reports={each.id: _report(brain, each) for each in shown["routines"] or ()},
         **shown,
@@ -111,10 +113,16 @@ def change_goal(visit: Visit) -> Answer:
             raise InvalidInput("progress is from 0 to 100 per cent")
         return goals.progress(id, percent / 100, origin="person")
 
+    def agree(id: str) -> Identified:
+        if (goal := goals.get(id)).claimed_as != "changed" or claim(goal) != visit.get("shown"):
+            raise InvalidInput("that goal has changed since it was shown; read it again")
+        return goals.change(id, due=goal.claimed_due or "", priority=goal.claimed_priority, origin="person")
+
     changes: dict[str, Change] = {
         "progress": (progress, "Progress noted."),
         "finish": (partial(goals.finish, origin="person"), "Marked as done."),
-        "suspend": (goals.suspend, "Suspended. It is not brought up until you resume it."),
+        "suspend": (partial(goals.suspend, origin="person"), "Suspended. It is not brought up until you resume it."),
+        "agree": (agree, "Changed."),
         "resume": (goals.resume, "Resumed."),
         "abandon": (partial(goals.abandon, origin="person"), "Abandoned."),
     }
