@@ -9,13 +9,14 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cingulum.api import wire
 from cingulum.errors import Error, Forbidden, InvalidInput, NotFound
 from cingulum.server.discretion import Discretion
 from cingulum.server.metrics import Metrics
 from cingulum.server.page import BASE
+from cingulum.serving.answering import PRIVATE, Sending
 from cingulum.serving.failures import told
 
 log = logging.getLogger("cingulum.server")
@@ -23,7 +24,6 @@ log = logging.getLogger("cingulum.server")
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 # A prober names a machine by whatever address it has.
 _FOR_ANY_HOST = ("/health/live", "/health/ready")
-_ALWAYS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 MISDIRECTED, CLIENT_LEFT = 421, 499
 
 
@@ -44,14 +44,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        began, status = time.perf_counter(), 0
-
-        async def sending(message: Message) -> None:
-            nonlocal status
-            if message["type"] == "http.response.start":
-                status, message["headers"] = message["status"], [*message.get("headers", ()), *_ALWAYS]
-            await send(message)
-
+        began, sending = time.perf_counter(), Sending(send, PRIVATE)
         # A path that is not ours is the caller's text, which belongs neither in a label nor in the log.
         route = scope["path"] if scope["path"] in self._paths else BASE if _is_page(scope["path"]) else "other"
         self._metrics.in_flight.inc()
@@ -61,13 +54,13 @@ class Guard:
             pass
         except Exception as error:  # noqa: BLE001  The last stop: nothing may reach the log with its message.
             failure = self._failure(error, route)
-            if not status:
+            if not sending.status:
                 await failure(scope, receive, sending)
         finally:
-            seconds = time.perf_counter() - began
+            seconds, status = time.perf_counter() - began, sending.status or CLIENT_LEFT
             self._metrics.in_flight.dec()
-            self._metrics.count(route, status or CLIENT_LEFT, seconds)
-            log.info("%s %d %.0f ms token=%s", route, status or CLIENT_LEFT, seconds * 1000, scope.get("token", "-"))
+            self._metrics.count(route, status, seconds)
+            log.info("%s %d %.0f ms token=%s", route, status, seconds * 1000, scope.get("token", "-"))
         return None
 
     def _refusal(self, scope: Scope) -> Response | None:

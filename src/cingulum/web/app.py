@@ -12,11 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from cingulum.api import wire
 from cingulum.errors import Error, Forbidden, NotFound, Unauthorized
 from cingulum.serving import uploads
+from cingulum.serving.answering import Sending
 from cingulum.serving.failures import told
 from cingulum.web import forms, pages, rendering
 from cingulum.web.routes import Action, Page
@@ -61,21 +62,14 @@ class Pages:
         self._router = Router([*more, *ours, static], redirect_slashes=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        has_begun = False
-
-        async def sending(message: Message) -> None:
-            nonlocal has_begun
-            if message["type"] == "http.response.start":
-                has_begun, message["headers"] = True, [*message.get("headers", ()), *_HEADERS]
-            await send(message)
-
+        sending = Sending(send, _HEADERS)
         try:
             await self._router(inner := {**scope, "app": self}, receive, sending)
         except ClientDisconnect:
             pass
         except Exception as error:  # noqa: BLE001  The last stop: nothing may reach the log with its message.
             failure = await self._failure(error, Request(inner))
-            if not has_begun:
+            if not sending.status:
                 await failure(scope, receive, sending)
 
     def told(self, error: Exception) -> Error:

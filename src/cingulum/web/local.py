@@ -14,9 +14,10 @@ import anyio.to_thread
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.routing import Router
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from cingulum.brain import Brain
+from cingulum.serving.answering import PRIVATE, Sending
 from cingulum.serving.listener import Listener
 from cingulum.settings import ServerSettings
 from cingulum.tenants.pool import Pool
@@ -28,7 +29,6 @@ from cingulum.web.visit import Visitor
 UPLOAD_BYTES = 10**12
 STOP_SECONDS = 2
 _REFUSAL = "This page needs the whole address that `cingulum ui` printed. It changes each time."
-_ALWAYS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
 
 class LocalPage(Listener):
@@ -70,12 +70,7 @@ class LocalPage(Listener):
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await Router()(scope, receive, send)
-
-        async def sending(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_ALWAYS]
-            await send(message)
-
+        sending = Sending(send, PRIVATE)
         token, slash, _ = scope["path"].removeprefix("/").partition("/")
         if not hmac.compare_digest(token.encode(errors="replace"), self._token.encode()):
             return await PlainTextResponse(_REFUSAL, 403)(scope, receive, sending)
