@@ -98,6 +98,8 @@ def restore(file: Location, path: Location | None = None) -> Restored:
         url = chosen.record.url
     except InvalidInput:
         # Settings that are damaged are replaced too, unless only they could say where the record is.
+        if postgres.is_address(str(settings.default_location() if path is None else path)):
+            raise
         folder = _brain_folder(path)
         url, config = os.environ.get("CINGULUM_DATABASE", ""), folder / settings.CONFIG_FILE
         if not url and b"postgres" in config.read_bytes().replace(b"\0", b"").lower():
@@ -151,9 +153,10 @@ def _configured(path: Location | None) -> tuple[Path, settings.Settings]:
 
 
 def _brain_folder(path: Location | None) -> Path:
-    if isinstance(path, str) and "://" in path:
-        raise InvalidInput(f"a brain is a folder; {path.partition('://')[0]}:// addresses are not supported")
-    folder = gate.path(settings.default_folder() if path is None else path, "the brain")
+    named = settings.default_location() if path is None else path
+    if isinstance(named, str) and "://" in named:
+        raise InvalidInput(f"a brain is a folder; {named.partition('://')[0]}:// addresses are not supported")
+    folder = gate.path(named, "the brain")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except FileExistsError as error:

@@ -1,10 +1,17 @@
+import json
 import os
 import pty
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 from helpers import repository, run, run_json, transcript
 
+import cingulum
 from cingulum import Turn
+from cingulum.cli import app
+from cingulum.cli.talk import slash
 
 
 @pytest.mark.slow
@@ -87,3 +94,77 @@ def test_a_damaged_record_is_an_error_and_never_an_empty_answer(folder):
     (folder / "brain.db").write_bytes(b"junk" * 2000)
     done = run("recall", "anything")
     assert done.returncode == 1 and "brain.db" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def here(*arguments, typed=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), typed, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "recall tea",
+        "list",
+        "status",
+        "export out",
+        "backup",
+        "goals",
+        "remind",
+        "capture --off --scope shop",
+        "erase anything --yes",
+        "chat --list",
+        "doctor",
+        "ui --no-browser",
+        "tokens list",
+        "owners list",
+    ],
+)
+def test_a_mistyped_brain_is_an_error_and_is_not_made(command, tmp_path):
+    (tmp_path / "notes.txt").touch()
+    for place in (tmp_path / "typo", tmp_path):
+        with pytest.raises(cingulum.InvalidInput, match="no brain in"):
+            here("--brain", place, *command.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_a_command_that_adds_something_says_when_it_makes_the_brain(tmp_path, monkeypatch):
+    monkeypatch.setenv("CINGULUM_EMBEDDER", "off")
+    place = "--brain", tmp_path / "new"
+    assert "new brain" in here("remember", "Tea is free", *place).stderr
+    assert "new brain" not in here("remember", "Parking costs a euro", *place).stderr
+    assert "Tea is free" in here("list", *place).stdout
+
+
+def test_an_address_of_an_unknown_sort_never_becomes_a_folder(monkeypatch):
+    monkeypatch.setenv("CINGULUM_HOME", "mysql://ada:hunter2@127.0.0.1/brain")
+    with pytest.raises(cingulum.InvalidInput, match="mysql:// addresses"):
+        cingulum.open(embedder="off")
+    assert not any(Path.cwd().iterdir())
+
+
+def test_erase_names_what_its_second_round_could_not_reach(brain, monkeypatch):
+    (said,) = brain.record("s", [Turn("user", "The safe is behind the clock")])
+    kept = brain.remember("The safe is behind the clock", sources=[said])
+    monkeypatch.setattr(cingulum.Brain, "_purge_files", lambda _, ids: ["a locked file"] * (said in ids))
+    assert "a locked file" in here("erase", kept.id, "--yes", "--with-turns").stdout
+
+
+def test_approval_shows_the_files_apart_from_its_json(brain, folder, monkeypatch):
+    brain.skills.write("tidy", "Tidy the build folder.", steps=[("Tidy.", "sh tidy.sh")], check=("", "true"))
+    (folder / "skills/tidy/tidy.sh").write_text("rm -r build\n")
+    monkeypatch.setattr("cingulum.cli.common.origin", lambda: "person")
+    done = here("skills", "approve", "tidy", "--json", typed="y\n")
+    assert "rm -r build" in done.stderr and json.loads(done.stdout)["approved"]
+
+
+def test_a_scope_before_install_is_honoured(brain, tmp_path):
+    (tmp_path / "SKILL.md").write_text("---\nname: weather\ndescription: Forecasts.\n---\nAsk the station.\n")
+    here("skills", "--scope", "shop", "install", tmp_path)
+    assert [each.scope for each in brain.skills.list(scope="*") if each.name == "weather"] == ["shop"]
+
+
+def test_undo_in_a_chat_takes_back_what_is_no_memory(brain):
+    brain.goals.add("Ship it")
+    lines = []
+    slash.obeyed(SimpleNamespace(brain=brain, screen=SimpleNamespace(aside=lines.append)), "/undo")
+    assert lines[0].startswith("Undid set goal") and not brain.goals.list()

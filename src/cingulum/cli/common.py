@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from cingulum import settings
+from cingulum.cli.places import lacks_brain, require_brain
 from cingulum.cognition.dates import parse_moment
 from cingulum.display.text import harmless
 from cingulum.errors import InvalidInput
@@ -29,6 +30,7 @@ brain_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 scope_option = click.option("--scope", help='A path such as acme:web; "" is global. Default: this git project.')
 all_scopes_option = click.option("--all-scopes", "-a", is_flag=True, help="Look in every project.")
+closed_option = click.option("--closed", is_flag=True, help="List those that are over too.")
 no_model_option = click.option("--no-model", is_flag=True, help="Use no language model, even if one is set up.")
 
 
@@ -52,7 +54,13 @@ def require_person(what: str) -> None:
         raise InvalidInput(f"{what}, so it needs a person at a terminal")
 
 
-def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str] = ()) -> "Brain":
+def open_brain(
+    folder: str | None, *, creates: bool = False, embeds: bool = False, model: Sequence[str] = ()
+) -> "Brain":
+    """`creates` is for a command that adds something, and so may be a brain's first."""
+    if not creates:
+        require_brain(folder)
+    is_new = creates and lacks_brain(folder)
     # Modules live until the end, so sweeping them for garbage only slows the start and the exit.
     gc.disable()
     if embeds and "://" not in (folder or settings.default_location()):
@@ -63,7 +71,10 @@ def open_brain(folder: str | None, *, embeds: bool = False, model: Sequence[str]
 
     gc.freeze()
     gc.enable()
-    return open(folder, project=Path.cwd(), model=model or None, actor=origin())
+    brain = open(folder, project=Path.cwd(), model=model or None, actor=origin())
+    if is_new:
+        note(f"Made a new brain in {brain.path}.")
+    return brain
 
 
 def moment(text: str | None, option: str, *, end: bool = False) -> datetime | None:

@@ -177,7 +177,7 @@ def _list(project: Path, as_json: bool) -> None:
 
 def _import(client: "Client", history: Sequence[Path], brain: str, as_json: bool) -> list[Imported]:
     try:
-        with open_brain(brain) as opened, progress_bars() as progress:
+        with open_brain(brain, creates=True) as opened, progress_bars() as progress:
             reports = [opened.import_from(folder, progress=progress) for folder in history]
     except Error as error:
         raise type(error)(f"{client.title} is connected, but its history was not imported: {error}") from None

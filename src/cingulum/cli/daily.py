@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
@@ -33,6 +34,10 @@ from cingulum.records import (
     State,
     Within,
 )
+from cingulum.reports import Undone
+
+if TYPE_CHECKING:
+    from cingulum.brain import Brain
 
 
 @click.command()
@@ -60,7 +65,7 @@ def remember(
 ) -> None:
     """Keep one fact. TITLE is one line that states it."""
     body = piped_body() if body == "-" else body
-    with open_brain(brain, embeds=True) as opened:
+    with open_brain(brain, creates=True, embeds=True) as opened:
         saved = opened.remember(
             " ".join(title),
             body,
@@ -220,16 +225,21 @@ def undo(operation: str | None, brain: str | None, as_json: bool) -> None:
     """Take back an operation; by default your last one."""
     with open_brain(brain) as opened:
         undone = opened.undo(operation)
-        first = None
-        with suppress(NotFound):  # A goal, a reminder or a skill is neither a memory nor a turn.
-            first = opened.get(undone.restored[-1]) if undone.restored else None
+        output(undone, told_of_undo(opened, undone, "`cingulum undo {}`"), as_json)
+
+
+def told_of_undo(brain: "Brain", undone: Undone, command: str) -> str:
+    """`command` is how this door undoes the operation whose id goes in its braces."""
+    first = None
+    with suppress(NotFound):  # A goal, a reminder or a skill is neither a memory nor a turn.
+        first = brain.get(undone.restored[-1]) if undone.restored else None
     named = f': "{first.title}"' if isinstance(first, Memory) and undone.action not in ("import", "sleep") else ""
     done = f"Undid {undone.action} ({text.plural(len(undone.restored), 'item')}{named})."
     if undone.operation:
-        done += f" `cingulum undo {text.short(undone.operation)}` does it again."
+        done += f" {command.format(text.short(undone.operation))} does it again."
     if undone.skipped:
         done += f" Left alone, as they have changed since: {', '.join(map(text.short, undone.skipped))}."
-    output(undone, done, as_json)
+    return done
 
 
 COMMANDS = (remember, recall, show, list_, forget, undo)

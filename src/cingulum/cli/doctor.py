@@ -8,6 +8,7 @@ import click
 
 from cingulum import settings
 from cingulum.cli.common import brain_option, json_option, show
+from cingulum.cli.places import require_brain
 
 _NAME_WIDTH = 12
 _INDENT = " " * (_NAME_WIDTH + 8)
@@ -21,6 +22,7 @@ def doctor(repair: bool, brain: str | None, as_json: bool) -> int:
     """Look for damage in every file, try the real hook, and say how to mend what fails."""
     from cingulum.hooks import checks as checking
 
+    require_brain(brain)
     location, lines = brain or settings.default_location(), []
     repaired = checking.mend(location) if repair else None
     if repaired:

@@ -58,7 +58,7 @@ def extract(
         raise InvalidInput("name either a session or a story")
     if story is None and scope is not None:
         raise InvalidInput("--scope is for a story; a session has its own")
-    with open_brain(brain, model=model) as opened:
+    with open_brain(brain, creates=story is not None, model=model) as opened:
         opened.extraction.require_model()
         if story is not None:
             session = opened.extraction.tell(_story(story), scope=scope)

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from cingulum.cli.common import brain_option, json_option, note, one_of, open_brain, origin, piped_body, show
+from cingulum.cli.common import (
+    brain_option,
+    json_option,
+    note,
+    one_of,
+    open_brain,
+    origin,
+    piped_body,
+    require_person,
+    show,
+)
 from cingulum.display.text import plural, short
 from cingulum.errors import Error, InvalidInput
 from cingulum.records import About, Changes, Kind, Memory, Saved
@@ -110,8 +120,8 @@ def files(restore: bool, forget_missing: bool, trust: bool, brain: str | None, a
     """Take in changes to the memories' Markdown files, and report what is wrong with any."""
     if restore and forget_missing:
         raise InvalidInput("--restore and --forget-missing are opposite answers; choose one")
-    if trust and origin() != "person":
-        raise InvalidInput("--trust verifies memories, so it needs a person at a terminal")
+    if trust:
+        require_person("--trust verifies memories")
     with open_brain(brain) as opened:
         step = opened.files.restore if restore else opened.files.forget_missing if forget_missing else opened.files.sync
         stepped = step()

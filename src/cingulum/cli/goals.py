@@ -16,9 +16,9 @@ _PRIORITIES = click.Choice(("low", "normal", "high"))
 _DUE = 'Such as 2030-03-31, "Friday" or "in two weeks".'
 
 
-def _act(brain: str | None, as_json: bool, action: Callable[["Brain"], "Goal"]) -> None:
+def _act(brain: str | None, as_json: bool, action: Callable[["Brain"], "Goal"], *, creates: bool = False) -> None:
     """A step is shown within its goal."""
-    with open_brain(brain) as opened:
+    with open_brain(brain, creates=creates) as opened:
         from cingulum.mind.goals import wording
 
         goal = top = action(opened)
@@ -66,7 +66,7 @@ def goals(
 @json_option
 def add(title: str, steps: Sequence[str], brain: str | None, as_json: bool, **more: Any) -> None:
     """Set a goal."""
-    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, **_speaker(it), **more))
+    _act(brain, as_json, lambda it: it.goals.add(title, steps=steps, **_speaker(it), **more), creates=True)
 
 
 @goals.command()

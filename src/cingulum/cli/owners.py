@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from cingulum import settings
 from cingulum.cli.common import brain_option, json_option, note, origin, show
+from cingulum.cli.places import open_tenants
 from cingulum.display.text import plural
 from cingulum.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from cingulum.tenants import Tenants
     from cingulum.tenants.parcel import Carried
 
 
@@ -28,24 +27,12 @@ def _command(name: str) -> Callable[[Callable[..., None]], Any]:
     return lambda run: owners.command(name)(brain_option(json_option(run)))
 
 
-def _tenants(brain: str | None) -> "Tenants":
-    from cingulum.intake import gate
-    from cingulum.tenants import Tenants
-
-    given = settings.default_location() if brain is None else brain
-    if "://" in given:
-        raise InvalidInput("owners are managed on the server's machine; give its folder with --brain")
-    if not (folder := gate.path(given, "the brain")).is_dir():
-        raise InvalidInput(f"{folder} is not a server's folder")
-    return Tenants(folder)
-
-
 @_command("list")
 def list_owners(brain: str | None, as_json: bool) -> None:
     """Each owner, with where their record is and how much it holds."""
     from cingulum.tenants import custody
 
-    with _tenants(brain) as tenants:
+    with open_tenants(brain) as tenants:
         found = custody.listed(tenants.homes)
     width = max((len(each.name) for each in found), default=0)
     lines = [
@@ -63,7 +50,7 @@ def move(owner: str, to: Literal["shared", "folder"], brain: str | None, as_json
     """Move an owner between the shared record and a record of their own."""
     from cingulum.tenants import custody
 
-    with _tenants(brain) as tenants:
+    with open_tenants(brain) as tenants:
         rows = custody.move(tenants.homes, owner, to)
     where = "the shared record" if to == "shared" else "a record of their own"
     said = f"Moved {owner} to {where}: {plural(rows, 'row')}, verified." if rows else f"{owner} is in {where}."
@@ -78,7 +65,7 @@ def export(owner: str, folder: str, brain: str | None, as_json: bool) -> None:
     from cingulum.intake import gate
     from cingulum.tenants import parcel
 
-    with _tenants(brain) as tenants:
+    with open_tenants(brain) as tenants:
         done = parcel.export(tenants, owner, gate.path(folder, "the export"))
     _report(done, f"Exported {owner} to {folder}. It opens as a brain, and `owners import` takes edits back.", as_json)
 
@@ -91,7 +78,7 @@ def take_in(owner: str, folder: str, brain: str | None, as_json: bool) -> None:
     from cingulum.intake import gate
     from cingulum.tenants import parcel
 
-    with _tenants(brain) as tenants:
+    with open_tenants(brain) as tenants:
         done = parcel.take_in(tenants, owner, gate.path(folder, "the import"))
     edits = f"{done.edited:,} edited, {done.added:,} added, {done.forgotten:,} forgotten"
     whole = f"Imported {owner} whole: {plural(done.rows, 'row')}. " if done.rows else ""
@@ -110,7 +97,7 @@ def erase(owner: str, yes: bool, brain: str | None, as_json: bool) -> None:
         raise InvalidInput("erasing an owner cannot be undone; add --yes")
     if not yes and click.prompt(f"This cannot be undone. Type {owner} to erase them", err=True) != owner:
         raise InvalidInput("that is another name, so nothing was erased")
-    with _tenants(brain) as tenants:
+    with open_tenants(brain) as tenants:
         revoked = custody.erase(tenants, owner)
     show({"owner": owner, "tokens": revoked}, f"Erased {owner}, with {plural(revoked, 'token')}.", as_json)
     note(*(f"Out of reach: {path}" for path in archive.kept_in(tenants.folder)))

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from cingulum.cli.common import all_scopes_option, brain_option, json_option, open_brain, origin, show
+from cingulum.cli.common import all_scopes_option, brain_option, closed_option, json_option, open_brain, origin, show
 from cingulum.cognition.scopes import EVERY
 from cingulum.errors import InvalidInput
-
-closed_option = click.option("--closed", is_flag=True, help="List those that are over too.")
 
 
 @click.command()
@@ -40,7 +38,7 @@ def remind(
     asked = [each for each in (words or None, done, cancel, snooze) if each is not None]
     if len(asked) > 1 or (when and not words) or (at and not (words or snooze)):
         raise InvalidInput("give the reminder's words, or one of --done, --cancel and --snooze")
-    with open_brain(brain) as opened:
+    with open_brain(brain, creates=bool(words)) as opened:
         reminders = opened.intentions
         if not asked:
             found = reminders.list(closed=closed, scope=EVERY if all_scopes else None)

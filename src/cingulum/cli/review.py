@@ -139,7 +139,7 @@ def _line(case: Case) -> str:
 def _waiting_elsewhere(brain: "Brain", scope: str) -> list[str]:
     if "skills" in brain.settings.off:
         return []
-    cold = sum(each.source != "built-in" for each in brain.skills.list("cold", scope))
+    cold = sum(each.source != "built-in" for each in brain.skills.list("cold", scope=scope))
     suggested = sum(not each.approved for each in brain.routines.list(scope=scope))
     waiting = [(cold, "cold skill", "skills --state cold"), (suggested, "suggested routine", "routines")]
     return [f"Also waiting: {text.plural(count, what)}; see `cingulum {how}`." for count, what, how in waiting if count]

@@ -10,13 +10,13 @@ import click
 from cingulum.cli.common import (
     all_scopes_option,
     brain_option,
+    closed_option,
     json_option,
     note,
     open_brain,
     require_person,
     show,
 )
-from cingulum.cli.remind import closed_option
 from cingulum.cognition.scopes import EVERY
 from cingulum.errors import InvalidInput
 

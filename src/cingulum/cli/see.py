@@ -19,7 +19,7 @@ def see(image: str, name: str | None, no_model: bool, scope: str | None, brain: 
     """Keep an image's text and layout as memories. The image itself is not kept. - is standard input."""
     from cingulum.mind.perception import wording
 
-    with open_brain(brain, embeds=True) as opened:
+    with open_brain(brain, creates=True, embeds=True) as opened:
         source = sys.stdin.buffer.read(MAX_IMAGE_BYTES + 1) if image == "-" else image
         seen = opened.see(source, name=name, scope=scope, use_model=not no_model)
         show(seen, wording.seen(seen), as_json)

@@ -2,28 +2,14 @@
 
 import logging
 import signal
-from typing import TYPE_CHECKING
 
 import click
 
-from cingulum import settings
 from cingulum.cli.common import brain_option, note
+from cingulum.cli.places import open_tenants
 from cingulum.errors import InvalidInput
 
-if TYPE_CHECKING:
-    from cingulum.tenants import Tenants
-
 PORT = 8737
-
-
-def open_tenants(folder: str | None) -> "Tenants":
-    from cingulum.tenants import Tenants
-
-    if "://" in (folder or settings.default_location()):
-        raise InvalidInput("this works on the server's own folder, so run it on that machine")
-    from cingulum.opening import open
-
-    return Tenants(folder or settings.default_folder(), opener=open)
 
 
 @click.command()
@@ -42,7 +28,7 @@ def serve(host: str, port: int, quiet: bool, brain: str | None) -> None:
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("cingulum.server").setLevel(logging.WARNING if quiet else logging.INFO)
-    with open_tenants(brain) as tenants:
+    with open_tenants(brain, creates=True) as tenants:
         server = Server(tenants, host, port)
         # uvicorn raises the signal again once it has stopped, which would end the process with the brains open.
         for each in (signal.SIGINT, signal.SIGTERM):

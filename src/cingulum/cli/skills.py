@@ -9,6 +9,7 @@ from cingulum.cli.common import (
     all_scopes_option,
     brain_option,
     json_option,
+    note,
     open_brain,
     require_person,
     scope_option,
@@ -34,12 +35,12 @@ def skills(
 ) -> None:
     """List the skills, or find, add and run one."""
     if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"brain": brain, "as_json": as_json}}
+        context.default_map = {context.invoked_subcommand: {"brain": brain, "as_json": as_json, "scope": scope or ""}}
         return
     with open_brain(brain) as opened:
         from cingulum.mind.skills import wording
 
-        found, refused = opened.skills.list(state, EVERY if all_scopes else scope), opened.skills.refused()
+        found, refused = opened.skills.list(state, scope=EVERY if all_scopes else scope), opened.skills.refused()
         show({"skills": found, "refused": refused}, wording.listed(found, refused), as_json)
 
 
@@ -97,7 +98,7 @@ def report(name: str, outcome: str, brain: str | None, as_json: bool) -> None:
 @click.option("--scope", default="", help="Keep them to a project. Default: global.")
 def install(path: str, source: Any, scope: str, brain: str | None, as_json: bool) -> int:
     """Copy in the skills of a folder, a SKILL.md or a zip."""
-    with open_brain(brain) as opened:
+    with open_brain(brain, creates=True) as opened:
         from cingulum.mind.skills import wording
 
         done = opened.skills.install(path, source=source, scope=scope)
@@ -140,11 +141,13 @@ def approve(name: str, brain: str | None, as_json: bool) -> None:
     require_person("approval lets the brain run commands")
 
     def asked(it: "Skills") -> "Skill":
+        from cingulum.inside.skills import readable
+
         skill = it.get(name)
         for file in skill.files:
-            data = it.read(name, file)
-            show(None, f"--- {file}\n{'(not text)' if 0 in data[:16] else data.decode(errors='replace')}", False)
-        click.confirm(f"Let the brain, and any model that uses it, run {skill.name} as you?", abort=True)
+            text = readable(it.read(name, file))
+            note(f"--- {file}", "(not text)" if text is None else text)
+        click.confirm(f"Let the brain, and any model that uses it, run {skill.name} as you?", abort=True, err=True)
         return it.approve(name, skill.version)
 
     _act(brain, as_json, asked)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cingulum.cli.common import brain_option, complain, json_option, note, open_brain, require_person, show
+from cingulum.display.text import short
 from cingulum.errors import Error
-from cingulum.records import SHORT_ID_CHARACTERS
 
 if TYPE_CHECKING:
     from cingulum.brain import Brain
@@ -24,7 +24,7 @@ def _described(source: "Source") -> str:
         source.token_variable and f"sends the token in {source.token_variable}",
         f"pulled {source.pulled_at.astimezone():%Y-%m-%d %H:%M}" if source.pulled_at else "",
     ]
-    lines = [f"{source.id[:SHORT_ID_CHARACTERS]}  {source.type}  {source.location}", "; ".join(filter(None, facts))]
+    lines = [f"{short(source.id)}  {source.type}  {source.location}", "; ".join(filter(None, facts))]
     return "\n  ".join([*lines, *([f"Failed: {source.failure}"] if source.failure else [])])
 
 
@@ -34,7 +34,7 @@ def _summary(source: "Source", pulled: "Pulled") -> str:
         f"{source.location}: {counts or 'nothing new'}."
         + " `cingulum review` shows what is in quarantine." * bool(pulled.quarantined)
         + " There is more; pull again." * pulled.more
-        + (f" Undo: cingulum undo {pulled.operation[:SHORT_ID_CHARACTERS]}" if pulled.operation else "")
+        + (f" Undo: cingulum undo {short(pulled.operation)}" if pulled.operation else "")
     )
 
 
@@ -91,7 +91,7 @@ def list_(brain: str | None, as_json: bool) -> None:
 def add(location: str, brain: str | None, as_json: bool, **more: Any) -> int:
     """Connect a source, and pull it."""
     require_person("a source goes on writing to the brain")
-    with open_brain(brain, embeds=True) as opened:
+    with open_brain(brain, creates=True, embeds=True) as opened:
         source = opened.sources.add(location, **more)
         note(_described(source))
         return _pull(opened, [source], as_json)

@@ -7,7 +7,7 @@ import click
 
 from cingulum.api.calls import ROLES
 from cingulum.cli.common import brain_option, json_option, note, show
-from cingulum.cli.serve import open_tenants
+from cingulum.cli.places import open_tenants
 from cingulum.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def create(owner: str, role: str, organisations: tuple[str, ...], label: str, br
 
     if checked_name(owner) in map(checked_name, organisations):
         raise InvalidInput(f"{owner} cannot be their own organisation")
-    with open_tenants(brain) as tenants:
+    with open_tenants(brain, creates=True) as tenants:
         label = " ".join(Gate().clean(label, "the label").split())
         token, secret = tokens.create(tenants.database, owner, role, organisations, label)
     if not as_json:

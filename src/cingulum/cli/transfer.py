@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -23,7 +22,7 @@ from cingulum.display.text import memory_line, plural, scope_name, session_line,
 from cingulum.errors import InvalidInput, NotFound
 from cingulum.records import DateOrder, StoredTurn
 from cingulum.remote.address import is_address
-from cingulum.reports import Imported
+from cingulum.reports import Erased, Imported
 from cingulum.settings import default_location
 
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ def import_(
     """Import a file, folder or zip of conversations or notes. Run it again to resume, or to add what is new."""
     if trust:
         require_person("--trust verifies memories")
-    with open_brain(brain) as opened, progress_bars() as progress:
+    with open_brain(brain, creates=True) as opened, progress_bars() as progress:
         report = opened.import_from(path, scope=scope, dates=dates, trust=trust, extract=extract, progress=progress)
     note(*report.problems, *report.degraded, *report.hints)
     if report.extracted:
@@ -131,7 +130,9 @@ def erase(ids: Sequence[str], yes: bool, with_turns: bool, brain: str | None, as
             )
         offer = f"It is quoted in {plural(len(erased.quoted_by), 'turn')} on the shelf. Erase that too?"
         if erased.quoted_by and (with_turns or (asking and click.confirm(offer, err=True))):
-            erased = replace(erased, ids=[*erased.ids, *opened.erase(*erased.quoted_by).ids], quoted_by=[])
+            turns = opened.erase(*erased.quoted_by)
+            beyond = list(dict.fromkeys([*erased.out_of_reach, *turns.out_of_reach]))
+            erased = Erased(ids=[*erased.ids, *turns.ids], quoted_by=turns.quoted_by, out_of_reach=beyond)
     lines = [f"Erased {plural(len(erased.ids), 'item')}. Out of reach: {'; '.join(erased.out_of_reach)}."]
     if erased.quoted_by:
         lines.append(

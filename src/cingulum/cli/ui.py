@@ -13,6 +13,7 @@ import click
 
 from cingulum import settings
 from cingulum.cli.common import brain_option, note
+from cingulum.cli.places import require_brain
 from cingulum.errors import Error, InvalidInput
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def ui(port: int, no_browser: bool, brain: str | None) -> None:
 
     if is_address(location := brain or settings.default_location()):
         raise InvalidInput(f"this brain is on a server, which has the page itself: {location.rstrip('/')}/ui/")
+    require_brain(brain)
     page = LocalPage(lambda: open(brain, actor="person"), port)
     with page.using():  # A brain that cannot be opened fails here, and not in the browser.
         pass

@@ -42,7 +42,7 @@ def init(interview: bool | None, brain: str | None, as_json: bool) -> None:
     can_ask = at_terminal() and not as_json
     if interview and not can_ask:
         raise InvalidInput("the interview needs a person at a terminal, and prints no JSON")
-    with open_brain(brain) as opened:
+    with open_brain(brain, creates=True) as opened:
         config = opened.path / CONFIG_FILE
         if not config.exists():
             config.write_text(STARTER_CONFIG, encoding="utf-8")

@@ -34,10 +34,10 @@ class SkillReader:
         """From the snapshot of its version, so a later edit is not among them. SKILL.md comes first."""
         files = self._reach.part(Catalogue).files(skill)
         return [
-            SkillFile(name, _text(file.data), len(file.data), file.executable)
+            SkillFile(name, readable(file.data), len(file.data), file.executable)
             for name, file in sorted(files.items(), key=lambda each: (each[0] != bundle.MAIN, each[0]))
         ]
 
 
-def _text(data: bytes) -> str | None:
+def readable(data: bytes) -> str | None:
     return None if 0 in data[:HEAD_BYTES] else reveal(data.decode(errors="replace"))

@@ -35,7 +35,7 @@ def chat(
     resume: str | None, only_list: bool, mode: Mode | None, model: Sequence[str], brain: str | None, as_json: bool
 ) -> int:
     """Talk to an assistant that remembers. With no terminal, each line of input is a message."""
-    with open_brain(brain, embeds=not only_list, model=model) as opened:
+    with open_brain(brain, creates=not only_list and resume is None, embeds=not only_list, model=model) as opened:
         if only_list:
             from cingulum.chat.chat import earlier
 

@@ -11,10 +11,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from cingulum.cli.daily import told_of_undo
 from cingulum.cli.talk import plain
 from cingulum.display import text
 from cingulum.errors import Error, InvalidInput
-from cingulum.records import Memory, Mode, Usage
+from cingulum.records import Mode, Usage
 
 if TYPE_CHECKING:
     from cingulum.cli.talk.conversation import Conversation
@@ -167,12 +168,7 @@ def _forget(talk: "Conversation", id: str) -> None:
 
 
 def _undo(talk: "Conversation", operation: str) -> None:
-    undone = talk.brain.undo(operation or None)
-    item = talk.brain.get(undone.restored[-1]) if undone.restored else None
-    named = f': "{item.title}"' if isinstance(item, Memory) else ""
-    again = f" /undo {text.short(undone.operation)} does it again." if undone.operation else ""
-    left = f" Changed since, and left alone: {', '.join(map(text.short, undone.skipped))}." if undone.skipped else ""
-    talk.screen.aside(f"Undid {undone.action} ({text.plural(len(undone.restored), 'item')}{named}).{again}{left}")
+    talk.screen.aside(told_of_undo(talk.brain, talk.brain.undo(operation or None), "/undo {}"))
 
 
 def _usage(talk: "Conversation", _: str) -> None:

@@ -13,7 +13,7 @@ def listing(visit: Visit) -> Answer:
     if "skills" in visit.brain.settings.off:
         return visit.render("skills.html", skills=None, refused={})
     skills = visit.brain.skills
-    found = [*skills.list(scope=EVERY), *skills.list("archived", EVERY)]
+    found = [*skills.list(scope=EVERY), *skills.list("archived", scope=EVERY)]
     found.sort(key=lambda each: (each.state not in STATES or STATES.index(each.state), each.source == "built-in"))
     return visit.render("skills.html", skills=found, refused=skills.refused() if visit.visitor.local else {})
 
