@@ -217,7 +217,7 @@ class ServerSettings:
     threads: int = 16
     # How long a stop waits for the requests in flight.
     stop_seconds: float = 30.0
-    # Where a new owner's record goes: "shared", or "folders" for one of their own.
+    # Where a new owner's record goes: "shared", or "folder" for one of their own.
     storage: str = "shared"
     # Each takes some megabytes and about sixteen descriptors.
     open_brains: int = 200

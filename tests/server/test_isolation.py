@@ -99,7 +99,7 @@ class Trial:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("storage", ["shared", "folders"])
+@pytest.mark.parametrize("storage", ["shared", "folder"])
 def test_nothing_of_another_owner_can_be_read_changed_counted_or_linked(tmp_path, embedder, storage):
     with Served(tmp_path / "server", embedder, f'{UNLIMITED}storage = "{storage}"') as served:
         bo = plant(served, "bo", "bramblewick")
@@ -107,7 +107,7 @@ def test_nothing_of_another_owner_can_be_read_changed_counted_or_linked(tmp_path
         trial = Trial(served, ada := plant(served, "ada", "quokkaberg"), bo)
         hers = {call: trial.api.send(ada.token, call, {}).json() for call in UPLOADS}
         assert [served.call(bo.token, each) for each in COUNTING] == counts
-        assert (served.folder / "owners" / "ada" / "brain.db").exists() == (storage == "folders")
+        assert (served.folder / "owners" / "ada" / "brain.db").exists() == (storage == "folder")
 
         def all_of_hers():
             beside = [("working.slots", {"session": ada.names["session"]}), ("capture.excluded", {}), ("parts", {})]

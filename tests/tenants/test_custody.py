@@ -118,7 +118,7 @@ def edit(export, words, old=None, new=None):
 
 @pytest.mark.slow
 def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, tmp_path, embedder):
-    storage = "shared" if url else "folders"
+    storage = "shared" if url else "folder"
     tenants, export = hosting(f'storage = "{storage}"', url=url), tmp_path / "export"
     (boat, tea, maria), _ = live(tenants), live(tenants, "bob", "oslo")
     parcel.export(tenants, OWNER, export)
@@ -159,7 +159,7 @@ def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, tmp_p
         parcel.take_in(tenants, OWNER, export)
 
 
-@pytest.mark.parametrize("storage", ["shared", "folders"])
+@pytest.mark.parametrize("storage", ["shared", "folder"])
 def test_erase_leaves_no_byte_of_the_owner_and_all_of_the_others(hosting, storage):
     server = hosting(f'storage = "{storage}"\nowner_files = true')
     live(server), live(server, "bob", "oslo")

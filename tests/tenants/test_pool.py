@@ -65,7 +65,7 @@ def test_a_race_opens_once_and_a_failure_is_not_kept():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("storage", ["shared", "folders"])
+@pytest.mark.parametrize("storage", ["shared", "folder"])
 def test_closed_brains_leave_nothing_behind(hosting, storage):
     tenants, brains = hosting(f'open_brains = 2\nstorage = "{storage}"'), []
 
@@ -85,7 +85,7 @@ def test_closed_brains_leave_nothing_behind(hosting, storage):
     assert after[1] <= before[1]
     assert sum(each() is not None for each in brains) == 2
     assert not list(tenants.folder.glob("owners/*/memories"))
-    assert bool(list(tenants.folder.glob("owners/*/brain.db"))) == (storage == "folders")
+    assert bool(list(tenants.folder.glob("owners/*/brain.db"))) == (storage == "folder")
 
 
 @pytest.mark.parametrize(

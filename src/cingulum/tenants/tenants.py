@@ -28,7 +28,6 @@ from cingulum.tenants.tending import Tending
 
 log = logging.getLogger("cingulum")
 
-_STORAGE: dict[str, Storage] = {"shared": "shared", "folders": "folder"}
 # How soon a command that wants an owner to itself is noticed.
 LOOK_SECONDS = 0.25
 # An open brain has twelve to sixteen, and three more with a record of its own. The spare ones are for sockets.
@@ -71,14 +70,13 @@ class Tenants:
         if (self.folder / database.RESTORING).exists():
             restoring.finish(self.folder, settings.load(self.folder).record.url)
         self.settings = chosen = settings.load(self.folder)
-        if chosen.server.storage not in _STORAGE:
-            raise InvalidInput('server.storage must be "shared" or "folders"')
+        storage: Storage = gate.choice(chosen.server.storage, Storage, "server.storage")
         self.embedder = embedder or embedder_of(chosen.embedder)
         self.clock = clock
         self._hosted = replace(chosen, files=replace(chosen.files, enabled=chosen.server.owner_files))
         self.database = database.of(self.folder, chosen)
         formats.prepare(self.database)
-        self.homes = Homes(self.folder, self.database, _STORAGE[chosen.server.storage])
+        self.homes = Homes(self.folder, self.database, storage)
         self.pool = Pool[Brain](_room_for(chosen.server.open_brains))
         self.tending = Tending(self)
         self._lanes = Lanes()
