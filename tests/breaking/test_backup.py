@@ -6,6 +6,7 @@ import threading
 import tracemalloc
 import zipfile
 from contextlib import closing
+from itertools import count
 
 import pytest
 from click.testing import CliRunner
@@ -16,6 +17,10 @@ from cingulum import InvalidInput, NewerFormat, NotFound, StorageError, Turn
 from cingulum.backups import homes, restoring
 from cingulum.backups.present import Present
 from cingulum.cli import app
+from cingulum.files import watcher
+from cingulum.index.columns import Columns
+from cingulum.index.index import Index
+from cingulum.index.words import Words
 from cingulum.store import archive, feed, replacing, snapshots, tenancy, tokens
 from cingulum.tenants import Tenants, custody
 
@@ -336,7 +341,7 @@ def test_a_server_with_many_owners(folder, file, tmp_path):
 def test_between_engines_and_within_postgresql(lived, postgres, file, tmp_path, monkeypatch):
     lived.backup(file)
     configure(there := tmp_path / "there", f'[record]\nurl = "{postgres}"\n')
-    configure(tmp_path / "far", f'[record]\nurl = "{postgres}"\n[files]\nenabled = false\n')
+    configure(tmp_path / "far", f'[record]\nurl = "{postgres}"\n')
     cingulum.restore(file, there)
     with opened(there) as brain, opened(there, owner="ada") as ada, opened(tmp_path / "far") as elsewhere:
         assert not (there / "brain.db").exists() and rows(brain) == rows(lived)
@@ -351,6 +356,7 @@ def test_between_engines_and_within_postgresql(lived, postgres, file, tmp_path, 
         with monkeypatch.context() as patch:
             patch.setattr(restoring, "_commit", lambda *given: (elsewhere.remember("A late word"), commit(*given)))
             done = cingulum.restore(file, there)
+        assert elsewhere.files.sync().operations == []
         assert titles(brain) == {TEA} and titles(ada) == {"Ada keeps bees"}
         assert b"A late word" in zipfile.ZipFile(done.kept[-1]).read("brain.db")
         with pytest.raises(NotFound):
@@ -358,6 +364,62 @@ def test_between_engines_and_within_postgresql(lived, postgres, file, tmp_path, 
     assert cingulum.restore(file, tmp_path / "back").owners == ["ada", "local"]
     with opened(tmp_path / "back") as back:
         assert back._desk.store.database.is_sqlite and rows(back) == rows(lived)
+
+
+@pytest.mark.slow
+def test_another_machines_files_do_not_undo_a_restore(postgres, file, tmp_path):
+    here, far = tmp_path / "here", tmp_path / "far"
+    for each in (here, far):
+        configure(each, f'[record]\nurl = "{postgres}"\n[embedder]\nmodel = "off"\n')
+    with opened(here) as brain, opened(far) as elsewhere:
+        tea = brain.remember(TEA).id
+        brain.backup(file)
+        elsewhere.edit(tea, title="Ada drinks coffee")
+        elsewhere.remember(LATER)
+        elsewhere.erase(elsewhere.remember("I hide a kumquat").id)
+        by_hand = file_of(elsewhere, elsewhere.remember(VAN).id)
+    by_hand.write_text(by_hand.read_text().replace("Quillon", "Mill"))
+    cingulum.restore(file, here)
+    with opened(here) as brain:
+        brain.reindex()
+    with opened(far) as elsewhere:
+        assert titles(elsewhere) == {TEA, "The van is parked in Mill street"} and not elsewhere.files.problems()
+        assert TEA in file_of(elsewhere, tea).read_text()
+        (kept,) = archive.kept_in(far)
+        assert len(list(kept.rglob("*.md"))) == 2 and files_holding(kept, "coffee")
+        (later,) = files_holding(kept, "zeppelin")
+        later.rename(far / "memories" / later.name)
+        elsewhere.files.sync()
+        assert LATER in titles(elsewhere)
+
+
+def test_the_first_write_after_a_restore_gets_its_file_at_once(folder, file, monkeypatch):
+    monkeypatch.setattr(watcher, "POLL_SECONDS", 3600)
+    monkeypatch.setattr("cingulum.files.live.OVERDUE_SECONDS", 3600)
+    with opened(folder) as brain:
+        brain.backup(file)
+        brain.remember(TEA)
+        cingulum.restore(file, folder)
+        assert brain.files.path(brain.remember(VAN).id)
+
+
+@pytest.mark.parametrize("part", [Columns, Words])
+def test_an_index_that_is_being_built_does_not_wait_for_what_a_restore_took(lived, folder, file, monkeypatch, part):
+    lived.backup(file)
+    lived.remember(LATER)
+    advance, calls = part.advance, count()
+
+    def restore_first(*given):
+        if not (number := next(calls)):
+            cingulum.restore(file, folder)
+        assert number < 20, "it would go on for ever"
+        advance(*given)
+
+    monkeypatch.setattr(part, "advance", restore_first)
+    monkeypatch.setattr(Index, "catch_up_in_background", lambda _: None)
+    assert lived.reindex() == []
+    found = lived.recall("oolong zeppelin")
+    assert [hit.id for hit in found.hits] == [lived.tea]
 
 
 def test_at_the_terminal(lived, folder, file, tmp_path):

@@ -35,7 +35,7 @@ class Files:
         self._watcher: Watcher | None = None
         self._due = float("inf")
         self._relist_at = time.monotonic() + RELIST_SECONDS
-        self._followed = 0
+        self._followed = feed.Head("", 0, 0)
         self._in_bulk = self._closed = False
         self._failure = ""
         self._working = threading.local()
@@ -175,11 +175,12 @@ class Files:
         with self._quietly():
             whole, self._in_bulk = self._in_bulk, False
             store = self._context.store
-            head = feed.head(store).feed
+            head = feed.head(store)
+            since = self._followed.feed if self._followed.epoch == head.epoch else 0
             # Most writes are turns, which have no files.
             if whole:
                 self._write(Synced(), whole=True, retry=False)
-            elif self._followed > head or mirror.changes(store, self._followed, head, 1):
+            elif since > head.feed or mirror.changes(store, since, head.feed, 1):
                 with self._context.turn(PATIENCE_SECONDS):
                     self._write(Synced(), retry=False, most=BATCH + 1)
             self._followed = head

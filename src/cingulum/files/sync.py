@@ -190,6 +190,11 @@ class Sync:
             if row.id in erased and row.status == "present":
                 with suppress(OSError, InvalidInput):  # Then it is found as an erased memory's file, and reported.
                     self._folder.remove(row.path)
+        # A restore mends the folder that it is run in. Only on PostgreSQL are there others.
+        if position.epoch != head.epoch and head.epoch.startswith(feed.RESTORED) and not store.database.is_sqlite:
+            from cingulum.files import superseded
+
+            superseded.set_aside(self._context, [row.id for row in strays if row.id not in erased])
         self._mirror.drop([row.id for row in strays])
         if position.epoch == head.epoch and position.feed <= head.feed and len(erased) == len(strays):
             self._mirror.save(position=position._replace(erasure=head.erasure, listing=position.listing and not erased))

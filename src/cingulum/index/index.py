@@ -20,7 +20,7 @@ from cingulum.index.columns import Columns
 from cingulum.index.generation import LOCK_SECONDS, Generation, folder_of
 from cingulum.index.nominees import Nominees, Unreachable
 from cingulum.index.vectors import VectorsView
-from cingulum.index.words import WordsView
+from cingulum.index.words import Words, WordsView
 from cingulum.models.breaker import Outage
 from cingulum.records import Embedder, Progress
 from cingulum.settings import IndexSettings
@@ -278,7 +278,14 @@ class Index:
 
     def _advance_columns(self, generation: Generation, head: int, timeout: float) -> None:
         while generation.columns.position < head:
-            generation.columns.advance(self._store, timeout)
+            self._advance(generation.columns, head, timeout)
+
+    def _advance(self, part: Columns | Words, head: int, timeout: float) -> None:
+        """A restore may have cut the feed short of `head`, which would then never be reached."""
+        before = part.position
+        part.advance(self._store, timeout)
+        if before == part.position < head:
+            raise DamagedIndex(_AHEAD)
 
     def _catch_up(self, progress: Progress, embed: bool) -> None:
         generation, head = self._current()
@@ -286,7 +293,7 @@ class Index:
             start = part.position
             while part.position < head and not self._stopping():
                 progress(stage, part.position - start, head - start)
-                part.advance(self._store, LOCK_SECONDS)
+                self._advance(part, head, LOCK_SECONDS)
             if part is generation.columns and part.position >= head:
                 generation.tidy()
         stale = self._not_held(generation, generation.stale_vectors()) if embed else []

@@ -15,6 +15,9 @@ from cingulum.store.schema import feed, memories, owners, turns
 from cingulum.store.store import Store
 from cingulum.store.write import Write
 
+# An epoch's id begins with this once the record has been restored from a backup.
+RESTORED = "b"
+
 
 class Head(NamedTuple):
     """An index is good for one `epoch`, its words for one count of `erasure`s, and is current at `feed`."""
@@ -77,4 +80,5 @@ def entries(store: Store, ordinals: Sequence[int]) -> dict[int, Entry]:
 
 def begin_epoch(write: Write) -> None:
     """Tell every process to drop its index and build a new one."""
-    write.counters["epoch"] = new_id("e")
+    # The letter stays, for a machine that has yet to notice a restore.
+    write.counters["epoch"] = new_id(write.counters["epoch"][0])

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Table
 
 from cingulum.store import entries as in_entries
-from cingulum.store import shelf, tenancy
+from cingulum.store import feed, shelf, tenancy
 from cingulum.store.rows import digest, new_id
 from cingulum.store.schema import entries, memories, owners, sessions, tombstones, turns
 from cingulum.store.store import Store
@@ -49,7 +49,8 @@ def renew(old: Store, buried: dict[str, Any], counters: list[Any]) -> None:
         for id in untitled:
             connection.execute(sessions.update().filter_by(owner=old.owner, id=id).values(title=""))
         erasure = max(_counters(connection, old)[-1], *counters[-1:], int(bool(buried)))
-        connection.execute(owners.update().filter_by(owner=old.owner).values(epoch=new_id("e"), erasure=erasure))
+        renewed = {"epoch": new_id(feed.RESTORED), "erasure": erasure}
+        connection.execute(owners.update().filter_by(owner=old.owner).values(renewed))
 
 
 def replace(source: Store, target: Store, counters: list[Any], keep: Callable[[], object]) -> None:
