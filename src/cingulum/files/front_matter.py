@@ -73,9 +73,7 @@ def split_leniently(text: str) -> tuple[dict[str, Any], str]:
     """For the notes of other programs. People and models write `description: a: b`, which is clear but not YAML."""
     try:
         _, fields, rest = split(text)
-    except TooDeep:
-        raise
-    except Mistyped:
+    except (TooDeep, Mistyped):
         raise
     except InvalidInput:
         if not (match := _FENCED.match(text)):
