@@ -125,3 +125,11 @@ def test_a_member_opens_their_organisation(served):
     site.post(f"/memories/{id}/forget", 403, csrf=own_form)
     site.post(f"/memories/{id}/forget")
     assert served.call(token, "history", {"Cingulum-Owner": "acme"}, id=id)[-1]["actor"] == "person:ada"
+
+
+def test_erasing_a_conversation_names_what_was_left_but_no_path_of_the_server(served, monkeypatch):
+    token = served.token()
+    served.call(token, "record", session="s", turns=[{"speaker": "user", "text": SECRET}])
+    monkeypatch.setattr("cingulum.brain.Brain._purge_files", lambda *_: [f"{served.folder}/locked.md"])
+    said = signed_in(served, token).post("/conversation/erase", id="s", sure="yes").select_one("#said").text
+    assert "locked.md" in said and str(served.folder) not in said

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from itertools import groupby
 
-from cingulum.errors import InvalidInput, NotFound
+from cingulum.errors import Error, InvalidInput, NotFound
 from cingulum.inside.conversations import Conversations, Key
 from cingulum.inside.turns import Turns
 from cingulum.intake import gate
@@ -93,8 +93,7 @@ def erase(visit: Visit) -> Answer:
     if not visit.get("sure"):
         raise InvalidInput("nothing was erased: tick the box to confirm it")
     erased = visit.brain.erase(session.id)
-    # On a server, the rest of that list may name its paths.
-    beyond = erased.out_of_reach if visit.visitor.local else erased.out_of_reach[:2]
+    beyond = [str(visit.told(Error(each))) for each in erased.out_of_reach]
     said = f"Erased {counted(len(erased.ids), 'item')}. Out of reach: {'; '.join(beyond)}."
     return visit.done(said, to="/conversations")
 
