@@ -78,3 +78,8 @@ def test_an_option_takes_iso_or_words_and_never_guesses():
     for unclear in ("01/02/2025", "soon", "yesterday or so"):
         with pytest.raises(InvalidInput, match="since"):
             parse_moment(unclear, now, "since")
+
+
+@pytest.mark.parametrize("text", ["th\u0131s week", "TH\u0130S WEEK", "s\u0131x days ago", "the n\u0131ght before"])
+def test_a_turkish_i_hides_no_other_date(text):
+    assert len(asked_about(f"{text} 3 May 2024", FRIDAY)) == 1

@@ -140,7 +140,16 @@ def test_goals_keep_to_scope_privacy_screening_and_erase(brain, folder):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"title": " "}, {"steps": "abc"}, {"due": "soonish"}, {"due": 3}, {"priority": 9}, {"drive": "greed"}]
+    "bad",
+    [
+        {"title": " "},
+        {"steps": "abc"},
+        {"due": "soonish"},
+        {"due": 3},
+        {"due": "0001-01-01"},
+        {"priority": 9},
+        {"drive": "greed"},
+    ],
 )
 def test_bad_input_is_refused(brain, bad):
     with pytest.raises(cingulum.InvalidInput):

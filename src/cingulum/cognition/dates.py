@@ -189,8 +189,8 @@ def mentions(text: str, today: date) -> list[Mention]:
                 continue
             try:
                 first, last = meaning(parts, today)
-            except (ValueError, OverflowError):
-                continue  # 31 February is not a date.
+            except (ValueError, OverflowError, KeyError):
+                continue  # 31 February is not a date. Nor is a word with a Turkish i, which matches only by its case.
             found.append(Mention(first, last, match.start(), match.end(), not parts.keys() & {"month", "year"}))
     return sorted(found, key=lambda each: each.start)
 
@@ -220,7 +220,7 @@ def _stretched(mention: Mention, text: str, today: date) -> Mention:
     word = cue[1].lower()
     # "The week before 3 May" is near that day; a bare "before" reaches all the way back.
     unit = re.search(rf"\b(?:{_UNIT}|\w+day) $", text[: cue.start()], re.IGNORECASE)
-    reach = timedelta(round(_UNIT_DAYS[(unit["unit"] or "week").lower()])) if unit else None
+    reach = timedelta(round(_UNIT_DAYS.get((unit["unit"] or "").lower(), _UNIT_DAYS["week"]))) if unit else None
     if word in ("before", "until"):
         last = mention.last if word == "until" else mention.first - timedelta(1)
         return mention._replace(first=mention.first - reach if reach else date.min, last=last)

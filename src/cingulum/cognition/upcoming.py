@@ -238,7 +238,10 @@ def zone_named(name: str) -> tzinfo:
     if offset := re.fullmatch(r"(?:utc|gmt)(?:([+-])(\d+)(?::(\d+))?)?", name.lower()):
         size = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size)
-    return ZoneInfo(_ZONES.get(name.lower(), name))
+    try:
+        return ZoneInfo(_ZONES.get(name.lower(), name))
+    except OSError as error:  # America/Argentina is a folder of zones.
+        raise ZoneInfoNotFoundError(name) from error
 
 
 def _day_of(found: re.Match[str], today: date) -> date:

@@ -22,9 +22,11 @@ def read(words: str, now: datetime) -> datetime | None:
         return upcoming.instant(datetime.combine(day, _CLOSE))
     try:
         found = upcoming.parse(f"the {phrase}" if re.fullmatch(r"\d\d?(?:st|nd|rd|th)", phrase) else phrase, now)
+        at = found.at if found.timed else datetime.combine(found.at.date(), _CLOSE)
+        gate.moment(at, "the due date")
     except InvalidInput:
         return None
-    return upcoming.instant(found.at if found.timed else datetime.combine(found.at.date(), _CLOSE))
+    return upcoming.instant(at)
 
 
 def moment(due: object, now: datetime) -> datetime:
