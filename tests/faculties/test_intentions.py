@@ -12,6 +12,7 @@ import cingulum
 from cingulum.cli import app
 from cingulum.cognition import upcoming
 from cingulum.mind.intentions import hearing
+from cingulum.mind.intentions.leaning import Leaning
 from cingulum.toolbox import heartbeat, plan
 
 
@@ -191,7 +192,7 @@ def test_forwardness_follows_how_open_loops_are_received(aging, clock):
         aging.perceive(answer, f"after {event}")
         return event in said
 
-    assert loop("interview", "Thanks for asking, it went well") and aging.intentions.forwardness > 0.6
+    assert loop("interview", "Thanks for asking, it went well") and Leaning(aging._reach(), "intentions").level() > 0.6
     assert [loop(each, "Stop asking, never mind") for each in ("exam", "wedding", "trial")] == [True, True, False]
     aging.intentions.add("call Sam", at="today")
     assert "call Sam" in told(aging)
@@ -243,3 +244,10 @@ def test_the_terminal_sets_lists_and_closes():
     made = remind("me in 2 hours to call Sam")
     assert (made["text"], made["by"]) == ("call Sam", "agent")
     assert remind("") == [made] and remind(f"--done {made['id'][:8]}")["state"] == "done" and remind("") == []
+
+
+@pytest.mark.parametrize("bad", [{"at": "at 9 America/Argentina"}, {"scope": "sk-ant-api03-" + "aB3dE5gH7j" * 9}])
+def test_a_folder_of_zones_is_no_zone_and_a_secret_no_scope(brain, bad):
+    with pytest.raises(cingulum.InvalidInput):
+        brain.intentions.add("Call Sam", **{"at": "tomorrow", **bad})
+    assert not brain.intentions.list(scope="*")

@@ -15,6 +15,7 @@ from cingulum.cli import app
 from cingulum.cognition import schedules
 from cingulum.mind.routines import habits
 from cingulum.mind.routines.entries import Routine
+from cingulum.mind.routines.subject import habit_bar
 from cingulum.mind.skills.records import SkillStep
 from cingulum.toolbox import plan
 
@@ -218,7 +219,7 @@ def test_a_habit_is_suggested_once_and_only_a_plain_yes_schedules_it(folder, clo
         brain.perceive("Yes, schedule it.", "s")
         assert [each.is_live for each in brain.routines.list()] == [True] * (not off)
         if not off:
-            assert brain.skills.get(brain.routines.list()[0].skill).state == "cold" and brain.routines.bar < 0.7
+            assert brain.skills.get(brain.routines.list()[0].skill).state == "cold" and habit_bar(brain._reach()) < 0.7
             clock.wait(days=1)
             assert "left to the agent" in brain.perceive("hello", "t").text
 

@@ -241,3 +241,21 @@ def test_a_skill_is_an_agents_unless_a_person_is_named(brain, tmp_path):
             brain.skills.install(exported, source=claimed)
     with pytest.raises(cingulum.InvalidInput, match="origin"):
         written(brain, origin="hermes")
+
+
+def test_a_patch_does_not_overwrite_an_edit_that_was_refused(brain, folder):
+    written(brain, origin="agent")
+    (tool := folder / "skills/reset-db/tool.bin").write_bytes(b"\0\1\2" * 50)
+    with pytest.raises(cingulum.InvalidInput, match="edit that was refused"):
+        written(brain, "touch other", origin="agent")
+    tool.unlink()
+    assert written(brain, "touch other", origin="agent").steps[0].command == "touch other"
+
+
+@pytest.mark.parametrize(("settings", "source"), [("", "imported"), ("[files]\ntrust_edits = true", "person")])
+def test_a_dropped_folder_is_a_persons_only_where_edits_are_trusted(folder, settings, source):
+    configure(folder, settings)
+    (place := folder / "skills/weather").mkdir(parents=True)
+    (place / "SKILL.md").write_text(FOREIGN)
+    with cingulum.open(embedder="off") as brain:
+        assert brain.skills.get("weather").source == source

@@ -13,7 +13,7 @@ from cingulum.records import SHORT_ID_CHARACTERS
 from cingulum.store.store import Store
 
 NOT_FOUND = 404
-COUNTING = ("status", "parts", "models.spent", "extraction.waiting", "capture.excluded", "live_session", "routines.bar")
+COUNTING = ("status", "parts", "models.spent", "extraction.waiting", "capture.excluded", "live_session")
 ENDING = ("forget", "erase", "undo", "review.reject", "review.merge", "review.settle", "skills.uninstall")
 
 

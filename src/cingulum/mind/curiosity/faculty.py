@@ -24,8 +24,9 @@ from cingulum.mind.curiosity.wonder import (
     Wondered,
     is_miss,
 )
+from cingulum.mind.lookout import hit_of
 from cingulum.mind.searches import Searches
-from cingulum.records import Hit, SessionOutcome, StoredTurn
+from cingulum.records import SessionOutcome, StoredTurn
 from cingulum.turn import keeping, leads
 
 # Out of the blue, the user is asked no more often than this.
@@ -108,18 +109,7 @@ class CuriosityFaculty(Attending):
         """The shelf is not searched on every message, so an answer that lies there is brought back."""
         for gap in (each for each in same if each.state == ANSWERED):
             if isinstance(turn := self._wonder.source(gap), StoredTurn) and (quote := self._wonder.quote(gap, turn)):
-                hit = Hit(
-                    id=turn.id,
-                    text=turn.text,
-                    excerpt=quote,
-                    label="quote",
-                    at=turn.at,
-                    scope=turn.scope,
-                    score=0.0,
-                    why={},
-                    session=turn.session,
-                    speaker=turn.speaker,
-                )
+                hit = hit_of(turn, quote, 0.0)
                 yield Bid(leads.key_of(hit), text.hit(hit), hope=0.9, heading=leads.EPISODES, hit=hit)
 
     def _hear(self, moment: Moment) -> Iterator[Bid]:

@@ -1,6 +1,6 @@
 """Count misses into gaps, search for their answers, and close them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -79,16 +79,10 @@ def is_miss(question: str, hits: Sequence[Hit], verdict: Verdict) -> bool:
 
 
 class Wonder:
-    """`places` are searched in order before the user is asked. Each takes a question and a scope.
-
-    All but the first may write to the brain.
-    """
-
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
         self._desk = reach.desk
         self.ledger = reach.ledger(Wondered)
-        self.places: list[Callable[[str, str], Iterable[Hit]]] = [self._in_the_brain, self._in_sources]
         self._read = 0
 
     def gaps(self, scope: str) -> list[Wondered]:
@@ -144,8 +138,8 @@ class Wonder:
                 self.close(gap, answer.id)
 
     def search(self, gap: Wondered, *, may_write: bool = False) -> str:
-        """The id of what answers it, if anything does."""
-        places = self.places if may_write else self.places[:1]
+        """The id of what answers it, if anything does. If it `may_write`, the sources are pulled as a last resort."""
+        places = [self._in_the_brain, self._in_sources] if may_write else [self._in_the_brain]
         hits = (hit for place in places for hit in place(gap.question, gap.scope))
         items = (self._item(hit.id) for hit in hits if questions.may_answer(gap.question, hit.text))
         return next((each.id for each in items if each and self.quote(gap, each)), "")
@@ -160,7 +154,7 @@ class Wonder:
 
     def close(self, gap: Wondered, answer: str, operation: Operation | None = None) -> bool:
         """`answer` is empty for a message that is not on the shelf. False if it was closed already."""
-        from cingulum.mind.drives.drives import Drives
+        from cingulum.mind.drives.tending import Tending
 
         with self.ledger.writing(operation) as page:
             still = [each for each in page.find(id=gap.id) if each.state in (OPEN, ASKED)]
@@ -168,7 +162,7 @@ class Wonder:
                 page.put(replace(each, state=ANSWERED, answer=answer, sources=(*each.sources, *filter(None, [answer]))))
         if still:
             self._desk.churn.ran((NAME, True, True))
-            self._reach.part(Drives).reward("coverage")
+            self._reach.part(Tending).reward("coverage")
         return bool(still)
 
     def source(self, gap: Wondered) -> Item | None:

@@ -11,6 +11,7 @@ from cingulum.mind.drives import measures
 from cingulum.mind.drives.gauges import DRIVES, Drive, Gauge
 from cingulum.mind.goals.aims import SUNK_UNDER, Aim
 from cingulum.mind.goals.stack import Change, Stack
+from cingulum.mind.mood.feelings import Feelings
 from cingulum.store.write import Operation
 
 
@@ -74,10 +75,16 @@ class Tending:
         if not dry_run:
             needs = self._needs(strains)
             self._learn(needs, now)
-            self.adjust({need.name: _measured(need, now if asleep else None) for need in needs})
+            self._adjust({need.name: _measured(need, now if asleep else None) for need in needs})
         return self._needs(strains), done
 
-    def adjust(self, adjustments: Mapping[Drive, Adjustment]) -> None:
+    def reward(self, drive: Drive) -> None:
+        """Something that this need wanted has come about, which makes the need count for a little more."""
+        if self._reach.is_on("drives"):
+            self._adjust({drive: _rewarded})
+            self._reach.part(Feelings).stir("need met")
+
+    def _adjust(self, adjustments: Mapping[Drive, Adjustment]) -> None:
         held = self._read()
         if due := {drive: each for drive, each in adjustments.items() if each(held[drive]) != held[drive]}:
             with self._gauges.writing() as page:
@@ -138,10 +145,10 @@ class Tending:
             if aim is None:
                 lessons[need.name] = _once(id, lambda gauge: gauge)
             elif aim.state == "done" and need.pressure < PROPOSES_FROM:
-                lessons[need.name] = _once(id, rewarded)
+                lessons[need.name] = _once(id, _rewarded)
             elif not aim.is_open:
                 lessons[need.name] = _once(id, lambda gauge: _refused(gauge, now))
-        self.adjust(lessons)
+        self._adjust(lessons)
 
 
 def _note(need: Need) -> str:
@@ -173,7 +180,7 @@ def _once(goal: str, lesson: Adjustment) -> Adjustment:
     return lambda gauge: replace(lesson(gauge), goal="") if gauge.goal == goal else gauge
 
 
-def rewarded(gauge: Gauge) -> Gauge:
+def _rewarded(gauge: Gauge) -> Gauge:
     return replace(gauge, weight=gauge.weight + LEARNING_RATE * (MOST_WEIGHT - gauge.weight), rewards=gauge.rewards + 1)
 
 

@@ -12,7 +12,7 @@ from cingulum.mind.intentions.entries import Intention
 
 MOST_HEARD = 3
 LONGEST_SENTENCE = 300
-# How sure each kind of inferred loop is. It is raised while that and forwardness add up to 1 or more.
+# How sure each kind of inferred loop is. It is raised while that and the leaning add up to 1 or more.
 OWED, PLANNED, OPEN = 0.8, 0.7, 0.6
 # An event with no date has most likely happened by then.
 OPEN_LOOP_DAYS = 2

@@ -9,7 +9,7 @@ from typing import Any
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes, upcoming
 from cingulum.errors import InvalidInput
-from cingulum.intake import gate
+from cingulum.intake import gate, remember
 from cingulum.intake.gate import Who
 from cingulum.intake.screening import screen
 from cingulum.mind.intentions import cues, hearing
@@ -64,7 +64,8 @@ class Intentions:
         if scope is None:
             scope = self._desk.store.scope if wanted.cue else scopes.GLOBAL
         by = "person" if gate.is_person(origin) else "agent"
-        return keep(self._reach, replace(wanted, by=by, scope=scopes.checked(scope)), self._desk.operation("remind"))
+        wanted = replace(wanted, by=by, scope=remember.scope_to_write(scope))
+        return keep(self._reach, wanted, self._desk.operation("remind"))
 
     def list(self, *, closed: bool = False, scope: str | None = None) -> builtins.list[Intention]:
         """Those that wait, soonest first. `closed` adds those that were raised, done or cancelled."""
@@ -98,11 +99,6 @@ class Intentions:
     def cancel(self, id: str, *, origin: Who = "agent", session: str | None = None) -> Intention:
         """It is held for the user as `done` is."""
         return self._close(id, "cancel", CANCELLED, origin, session)
-
-    @property
-    def forwardness(self) -> float:
-        """From 0 to 1: how readily it raises what was only inferred. It follows how those were received."""
-        return self._leaning.level()
 
     def _close(self, id: str, action: str, state: str, origin: Who, session: str | None) -> Intention:
         by_person, held = gate.is_person(origin), self.get(id)

@@ -13,7 +13,7 @@ from cingulum.errors import InvalidInput, NotFound
 from cingulum.mind.routines import wording
 from cingulum.mind.routines.entries import SUGGESTED, Round, Routine
 from cingulum.mind.routines.running import Running
-from cingulum.mind.routines.subject import NAME, Routines, propose
+from cingulum.mind.routines.subject import NAME, Routines, habit_bar, propose
 from cingulum.mind.skills.catalogue import Catalogue
 from cingulum.store.rows import digest
 
@@ -83,7 +83,7 @@ class Driver:
         """One suggestion a night at most."""
         from cingulum.mind.routines import habits
 
-        known, bar = self._ledger.find(), self._reach.part(Routines).bar
+        known, bar = self._ledger.find(), habit_bar(self._reach)
         recent = [each for each in known if each.state == SUGGESTED and night.now - each.at < timedelta(weeks=4)]
         skills = {each.name: each for each in self._reach.part(Catalogue).held()}
         for habit, routine in () if len(recent) >= MOST_UNANSWERED else habits.noticed(self._reach, night):

@@ -109,11 +109,6 @@ class Routines:
         """Why it would be left to the agent instead of being run, or nothing."""
         return self._reach.part(Running).obstacle(self.get(id))
 
-    @property
-    def bar(self) -> float:
-        """How regular a habit must be to be suggested, up to 1. Declining raises it, and accepting lowers it."""
-        return HIGHEST_BAR - (HIGHEST_BAR - LOWEST_BAR) * self._leaning.level()
-
     def _skills(self) -> Skills:
         for each in NEEDS:
             self._reach.require(each)
@@ -186,6 +181,11 @@ class Routines:
             operation=operation,
         )
         return skill.name
+
+
+def habit_bar(reach: Reach) -> float:
+    """How regular a habit must be to be suggested, up to 1. Declining raises it, and accepting lowers it."""
+    return HIGHEST_BAR - (HIGHEST_BAR - LOWEST_BAR) * Leaning(reach, NAME).level()
 
 
 def propose(reach: Reach, routine: Routine, operation: Operation | None) -> Routine:

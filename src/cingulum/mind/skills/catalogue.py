@@ -12,6 +12,7 @@ from cingulum.errors import InvalidInput, NotFound
 from cingulum.intake import gate, remember
 from cingulum.mind.skills import bundle, document, drafts, standing
 from cingulum.mind.skills.bundle import Bundle, Files
+from cingulum.mind.skills.disk import Mark
 from cingulum.mind.skills.keeping import Keeping
 from cingulum.mind.skills.records import Skill, SkillParameter, SkillSource, SkillStep
 from cingulum.mind.skills.standing import REMOVED, Card, Record
@@ -128,6 +129,9 @@ class Catalogue:
                 source=source,
                 scope=scope,
             )
+            # No snapshot holds that edit, so a patch would be the end of it.
+            if card.id and self.keeping.disk.marks().get(card.key, Mark()).problem:
+                raise InvalidInput(f"the folder of {card.key} holds an edit that was refused; mend or restore it first")
             card = replace(card, sources=tuple(dict.fromkeys([*card.sources, *sources])))
             card = self.keeping.store(card, given, operation, keep_standing=keep_standing)
         return self._skills([card])[0]

@@ -130,13 +130,15 @@ class Keeping:
             given, valid = bundle.passed(files), document.slug(name)
         except InvalidInput as error:
             return self.disk.mark(name, mark._replace(problem=str(error)))
+        # Agents write files too.
+        source = given.document.maker or ("person" if self._desk.settings.files.trust_edits else "imported")
         if valid != name:
-            valid = self.free_name(valid, "person")
+            valid = self.free_name(valid, source)
             (self.disk.root / name).rename(self.disk.root / valid)
             self.disk.mark(name, None)
         # Its card may have outlived its snapshots.
         card = card or next((each for each in self.cards.open("*") if each.key == valid), None)
-        new = Card(key=valid, given_name=valid, source=given.document.maker or "person")
+        new = Card(key=valid, given_name=valid, source=source)
         self.store(card or new, given, None, keep_standing=True)
         return None
 

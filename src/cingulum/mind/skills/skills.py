@@ -35,7 +35,7 @@ class Skills:
         self._reach.require("skills")
         return self._reach.part(Catalogue)
 
-    def list(self, state: SkillState | None = None, scope: str | None = None) -> builtins.list[Skill]:
+    def list(self, state: SkillState | None = None, *, scope: str | None = None) -> builtins.list[Skill]:
         """By name. Archived skills are listed only when asked for, and the scope "*" is every scope."""
         state = None if state is None else gate.choice(state, SkillState, "state")
         return [each for each in self._seen(scope) if (each.state == state if state else each.state != "archived")]
@@ -218,7 +218,7 @@ class Skills:
                 self._catalogue.touch(skill.id)
         return run
 
-    def curriculum(self, scope: str | None = None) -> builtins.list[str]:
+    def curriculum(self, *, scope: str | None = None) -> builtins.list[str]:
         """What to practise next: cold skills near promotion, shaky ones, and failures that no skill gets round."""
         from cingulum.mind.skills.learning import Learning
 
