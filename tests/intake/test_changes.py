@@ -207,3 +207,17 @@ def test_look_alikes_both_stand(brain, pair):
         brain.remember(title)
     brain.sleep()
     assert len(brain.memories()) == 2
+
+
+@pytest.mark.parametrize(
+    ("second", "outcome"), [("10.30am", "replaced"), ("10:30 am", "replaced"), ("9:30am", "duplicate")]
+)
+def test_a_time_may_be_written_with_a_dot(brain, second, outcome):
+    brain.remember("The standup is at 9.30am", at=JANUARY)
+    assert brain.remember(f"The standup is at {second}", at=JUNE).outcome == outcome
+
+
+@pytest.mark.parametrize("odd", ["2.5 pm", "3rd pm", "v1 o'clock", "` `"])
+def test_what_only_looks_like_a_time_is_stored(brain, odd):
+    brain.remember("The standup is on 4pm", at=JANUARY)
+    assert brain.get(brain.remember(f"The standup is on {odd}", at=JUNE).id).state == "current"

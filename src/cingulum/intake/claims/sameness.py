@@ -200,7 +200,7 @@ def _plainer(form: Form) -> Iterator[Form]:
         yield Form(subject, "be", rest)
     elif verb == "be" and rest[:2] == ("due", "on"):
         yield Form(subject, verb, ("due", *rest[2:]))
-    elif verb == "be" and first == "on" and after and after[0].split()[-1] in grammar.MONTHS:
+    elif verb == "be" and first == "on" and after and after[0].rpartition(" ")[2] in grammar.MONTHS:
         yield Form(subject, verb, after)
     elif verb == "have" and rest[-1] == "allergy":
         for plural in ("", "s"):

@@ -42,6 +42,7 @@ _SPELT_OUT = [
 _TOKEN = re.compile(r"""'s(?!\S)|`[^`]+`|[,;:()](?!\S)|\(|[^\s"]+?(?=[,;:)"'.!?]*(?:[\s"]|$))""")
 _NUMBER = re.compile(r"([$€£]?)([-+]?\d+(?:,\d{3})*(?:\.\d+)*)(%|[A-Za-z]{1,4})?")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
+_HOUR = re.compile(r"([-+]?\d+)(?:\.(\d\d))?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|q[1-4]")
 _DAY_OF_MONTH = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _ORDINARY = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
@@ -135,13 +136,20 @@ def _read_value(token: str, lower: str) -> Words:
     return (_value(digits.replace(",", ""), "number", token), *units)
 
 
+def _as_time(word: Word) -> str:
+    """Hours and minutes, of "9" and "9.30" too, or nothing."""
+    if word.kind == "number" and (hour := _HOUR.fullmatch(word.text)):
+        return f"{hour[1]}:{hour[2] or '00'}"
+    return word.text if word.kind == "time" else ""
+
+
 def _append(words: list[Word], word: Word) -> None:
     """Add a word, joining it to those before it when together they are one value."""
     last = words[-1] if words else word._replace(kind="mark")
     written = f"{last.written} {word.written}"
-    if last.kind in ("number", "time") and word.text in ("am", "pm", "a.m", "p.m", "o'clock"):
+    if word.text in ("am", "pm", "a.m", "p.m", "o'clock") and (time := _as_time(last)):
         half = "" if word.text == "o'clock" else word.text.replace(".", "")
-        words[-1] = _value(last.text + ":00" * (last.kind == "number") + half, "time", written)
+        words[-1] = _value(time + half, "time", written)
     elif word.kind == "date" and word.text.isalpha():
         reach = 2 if last.text == "of" and len(words) > 1 else 1
         if words and (day := _DAY_OF_MONTH.fullmatch(words[-reach].text)):
