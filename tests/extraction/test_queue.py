@@ -138,3 +138,9 @@ def test_erasing_a_memory_offers_the_turns_that_it_came_from(reader, scripted):
     ids = talk(reader, "talk", "I keep bees.")
     scripted.say(BEES)
     assert reader.erase(read(reader).saved[0].id).quoted_by == ids
+
+
+def test_a_message_that_opens_with_an_empty_clause_does_not_stop_the_queue(reader, scripted):
+    talk(reader, "talk", "Remember:\nI keep bees.", "Noted.", "—maybe", "Go on.", "Note: ...", "Yes.", "I sell honey.")
+    scripted.say(BEES)
+    assert titles(read(reader)) == ["The user keeps bees"]

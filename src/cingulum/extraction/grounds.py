@@ -117,7 +117,7 @@ def _passages(lines: Sequence[Line]) -> Iterator[Passage]:
             yield Passage(f"{_turned_round(line.lead_text)} {stated[0]}", (line.lead, line.turn), number)
         # "She is a vet" may lean on the message before.
         if number > 1 and stated and (before := lines[number - 2]).turn.speaker == line.turn.speaker:
-            yield Passage(f"{sentences(before.text)[-1]} {stated[0]}", (before.turn, line.turn), number)
+            yield Passage(" ".join([*sentences(before.text)[-1:], stated[0]]), (before.turn, line.turn), number)
 
 
 def _runs(parts: Sequence[str]) -> Iterator[str]:

@@ -129,7 +129,7 @@ def _pieces(clauses: list[Clause]) -> list[list[Clause]]:
     pieces: list[list[Clause]] = []
     room = 0
     for clause in clauses:
-        if (size := len(clause.text.encode())) > room:
+        if (size := len(clause.text.encode())) > room or not pieces:
             pieces.append([])
             room = PIECE_BYTES
         pieces[-1].append(clause)
