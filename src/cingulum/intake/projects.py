@@ -39,10 +39,9 @@ def identify(folder: str | None, remote: str | None = None, *, is_here: bool = T
     path, git = Path(folder) if folder else None, None
     if is_here and path and path.is_absolute():
         path = Path(os.path.realpath(path))
-        if git := _common_git_folder(path):
+        if git := _common_git_folder(path, *path.parents):
             remote = remote or _remote_of(git)
-            # A clone of a folder on this machine is that folder's project.
-            if remote and Path(remote).is_absolute() and (source := _common_git_folder(Path(remote))):
+            if remote and (source := _cloned_from(Path(remote))):
                 git, remote = source, _remote_of(source)
             path = git.parent if git.name == ".git" else git
     if path and path in (Path(os.path.realpath(Path.home())), Path(path.anchor)):
@@ -61,10 +60,15 @@ def _birthmark(git: Path) -> str | None:
     return f"{git} {description.stat().st_mtime_ns}" if description.is_file() else None
 
 
-def _common_git_folder(start: Path) -> Path | None:
-    """Read from git's own files: starting git would cost more than the recall that follows."""
+def _cloned_from(remote: Path) -> Path | None:
+    """A clone of a folder on this machine is that folder's project, and not that of a repository further up."""
+    return _common_git_folder(remote.parent if remote.name == ".git" else remote) if remote.is_absolute() else None
+
+
+def _common_git_folder(*folders: Path) -> Path | None:
+    """Of the first that has one. Read from git's files: starting git would cost more than the recall that follows."""
     try:
-        for folder in (start, *start.parents):
+        for folder in folders:
             git = folder / ".git"
             if git.is_file():
                 git = folder / git.read_text(encoding="utf-8").removeprefix("gitdir:").strip()
@@ -78,8 +82,11 @@ def _common_git_folder(start: Path) -> Path | None:
 
 
 def _remote_of(git: Path) -> str | None:
-    config = git / "config"
-    remotes = dict(_REMOTE.findall(config.read_text(encoding="utf-8", errors="replace"))) if config.is_file() else {}
+    try:
+        config = (git / "config").read_text(encoding="utf-8", errors="replace") if (git / "config").is_file() else ""
+    except OSError:
+        return None  # It is known by its path, then.
+    remotes = dict(_REMOTE.findall(config))
     return remotes.get("origin") or next(iter(remotes.values()), None)
 
 
