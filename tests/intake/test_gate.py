@@ -158,3 +158,8 @@ def test_a_bad_link_stores_nothing(brain, make):
     with pytest.raises(InvalidInput, match="link"):
         brain.remember("Another fact stands there", links=make(id))
     assert len(brain.memories()) == 1
+
+
+def test_a_source_that_is_not_text_is_refused(brain):
+    with pytest.raises(cingulum.InvalidInput, match="source"):
+        brain.record("s", [cingulum.Turn("user", "Hello")], source=None)

@@ -15,7 +15,7 @@ def record(
     session = gate.name(session, "a session's id")
     if not isinstance(turns, Iterable):
         raise InvalidInput("turns must be a list of cingulum.Turn")
-    source = source and gate.name(source, "the source")
+    source = gate.text(source, "the source") and gate.name(source, "the source")
     cleaned = list(map(gate.Gate().turn, turns))
     scope = None if scope is None else remember.scope_to_write(scope)
     with desk.writing(desk.operation("record", deliberate=False), bulk=not embed) as write:
