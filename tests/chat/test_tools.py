@@ -4,6 +4,7 @@ import pytest
 from scripted import Call
 
 import cingulum
+from cingulum.toolbox.memory import MemoryTools
 
 
 def results(scripted):
@@ -102,3 +103,21 @@ def test_forgetting_a_memory_offers_the_turns_that_say_it(talk, scripted):
     scripted.say(Call("forget", id=brain.remember("The user's ex is called Dorian").id), "Gone.")
     chat.send("Forget my ex")
     assert brain.gone([said, other]) == [said]
+
+
+def test_the_pages_of_a_long_turn_lose_nothing_between_them(brain):
+    words = "".join(f"{number}," for number in range(400))
+    (id,) = brain.record("long", [cingulum.Turn("user", words)])
+    tools, options, parts = MemoryTools(brain, lambda: "s", page_characters=500), {}, []
+    while True:
+        text, _, more = tools.read(id, **options).partition("\n")[2].partition("\nMore: ")
+        parts.append(text)
+        if not (options := {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", more)}):
+            break
+    assert len(parts) > 2 and "".join(parts).endswith(words)
+
+
+def test_the_recall_tool_reads_dates_by_the_brains_clock(aging, clock):
+    aging.remember("The boiler was serviced")
+    clock.wait(days=1)
+    assert "boiler" in MemoryTools(aging, lambda: "s").recall("Was the boiler serviced?", since="yesterday")

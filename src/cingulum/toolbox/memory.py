@@ -1,7 +1,6 @@
 """The tools that keep, find, read and forget. Each gives text for a model, or raises a cingulum.Error."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -102,7 +101,7 @@ class MemoryTools:
         research: Annotated[bool, Field(description="Gather evidence in rounds, for a broad question")] = False,
     ) -> str:
         """Search memories and past conversations by meaning and by words. Dates in the query are understood."""
-        now = datetime.now().astimezone()
+        now = self._brain.clock().astimezone()
         options = RecallOptions(
             scope=EVERY if all_scopes else None,
             task=task,

@@ -19,7 +19,9 @@ def page(transcript: Transcript, wanted: Memory | StoredTurn | None, skip: int, 
         if len(shown) > room:
             whole = len(parts) > 1 and turn != wanted
             parts += [] if whole else [shown[:room]]
-            more = f"start={turn.position}" + ("" if whole else f", skip={skip + room}")
+            # The next page has no mark on it, so the mark is not counted.
+            taken = max(0, skip + room - (len(text.turn(turn, marked=turn == wanted)) - len(text.turn(turn))))
+            more = f"start={turn.position}" + ("" if whole else f", skip={taken}")
             break
         parts.append(shown)
         room, skip = room - len(shown), 0
