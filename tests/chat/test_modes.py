@@ -169,3 +169,15 @@ def test_ask_does_not_pass_on_an_invention(talk, scripted, mode):
     brain.record("old", [Turn("user", "hi there")])
     scripted.otherwise = lambda request: {} if request.schema else "Priya Nair owns it [1]."
     assert chat.ask("Who owns the billing service?", mode=mode).text == DO_NOT_KNOW
+
+
+def test_research_that_fails_is_said_and_the_reply_goes_on(talk, scripted, monkeypatch):
+    def broken(*_, **__):
+        raise cingulum.StorageError("the disk is gone")
+
+    brain, chat = talk(mode="research")
+    monkeypatch.setattr(brain, "research", broken)
+    scripted.otherwise = "I could not look."
+    reply = chat.send("Where are invoices stored?")
+    assert (reply.text, reply.verdict) == ("I could not look.", None)
+    assert "the disk is gone" in reply.notices[0] and "the disk is gone" in scripted.requests[-1].text

@@ -170,3 +170,11 @@ def test_an_embedder_that_hangs_holds_up_no_reply_and_no_turn(talk, scripted, em
     replies = [chat.send("Name a fish", mode=mode).text for mode in ("chat", "research", "agent")]
     assert replies == ["One.", "Two.", "Three."] and chat.sessions()[0].turns == 8
     free.set()
+
+
+@pytest.mark.parametrize("options", [{"session": "no-such-chat"}, {"tools": [lambda: 1]}])
+def test_a_chat_that_fails_to_open_leaves_no_thread_beating(scripted, embedder, options):
+    before = set(threading.enumerate())
+    with cingulum.open(embedder=embedder, model=scripted.model) as brain, pytest.raises(cingulum.Error):
+        cingulum.Chat(brain, **options)
+    assert "cingulum-beat" not in [each.name for each in set(threading.enumerate()) - before]

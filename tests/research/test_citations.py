@@ -1,9 +1,9 @@
 import pytest
 from helpers import when
 
-from cingulum.chat.citations import checked, claims, listed
+from cingulum.chat.citations import checked, claims
 from cingulum.records import Hit
-from cingulum.research.listing import LIST_CHARACTERS, WITHHELD
+from cingulum.research.listing import LIST_CHARACTERS, WITHHELD, listed
 
 
 def hit(text, **more):

@@ -15,10 +15,12 @@ from cingulum.chat.speaking import Speaking
 from cingulum.cognition.cues import past
 from cingulum.cognition.fence import CLOSE, fenced
 from cingulum.display import text
+from cingulum.errors import Error
 from cingulum.models.language.chain import TooLong
 from cingulum.models.language.messages import Message
 from cingulum.recall.pack import tokens
 from cingulum.records import Evidence, Findings, Hit, Piece, Turn, Verdict, Window
+from cingulum.research.listing import listed
 from cingulum.turn import grounding, leads
 
 STRICT_SECONDS = 10.0
@@ -106,10 +108,14 @@ class Answering:
         if seen.is_late:  # Searching further would hang as well.
             research = None
         elif research:
-            done = self.brain.research(self.message, mode=research, session=self.session, on=speaking.on)
-            seen.hits, seen.verdict = list(done.evidence), _verdict(done.evidence)
-            seen.notices += [*done.degraded, *(f"Not found: {each}" for each in done.missing)]
-            speaking.usage += done.usage
+            try:
+                done = self.brain.research(self.message, mode=research, session=self.session, on=speaking.on)
+            except Error as error:
+                seen.notices.append(f"Memory could not be searched: {error}.")
+            else:
+                seen.hits, seen.verdict = list(done.evidence), _verdict(done.evidence)
+                seen.notices += [*done.degraded, *(f"Not found: {each}" for each in done.missing)]
+                speaking.usage += done.usage
         elif seen.verdict == "seek" or (points_back and seen.verdict != "answer"):
             recent = [each for old in history.exchanges[-2:] for each in (Message("user", old.said), *old.after)]
             self.looking.again(self.message, recent, self.session, seen, lambda line: speaking.on(Piece("tool", line)))
@@ -126,7 +132,7 @@ class Answering:
     def _blocks(self, seen: Seen, cited: bool) -> list[str]:
         blocks = [each.text for each in seen.contexts]
         if cited and seen.hits:
-            return [*blocks, citations.listed(seen.hits)]
+            return [*blocks, listed(seen.hits)]
         lines = [text.hit(hit) for hit in _found(seen)]
         return [*blocks, fenced("\n".join([FOUND, *lines]))] if lines else blocks
 

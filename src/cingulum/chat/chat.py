@@ -63,6 +63,7 @@ class Chat:
         self._core = "", ""
         self._has_spoken = self._is_closed = self._is_used = False
         self.switch(session)
+        self._scribe.keep_time()  # Only once nothing can be refused, or nobody would stop it.
         self._looking = Looking(brain)
 
     def send(self, message: str, on: Listener | None = None, *, mode: Mode | None = None) -> Reply:

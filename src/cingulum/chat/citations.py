@@ -1,13 +1,10 @@
-"""The [n] marks of an answer: the list that they point into, and the check that each points at something."""
+"""The [n] marks of an answer, and the check that each points at something."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cingulum.records import Hit
-from cingulum.research.listing import listed
-
-__all__ = ["Cited", "checked", "claims", "listed"]
 
 # No list is a thousand long, so [2024] is a year.
 _SPAN = r"\d{1,3}(?: ?[-–] ?\d{1,3})?"
@@ -35,7 +32,7 @@ class Cited(NamedTuple):
 
 
 def checked(text: str, evidence: Sequence[Hit]) -> Cited:
-    """Take out the marks that are not numbers of `listed(evidence)`. Code and Markdown links are left alone."""
+    """Take out the marks that are not numbers in the list of `evidence`. Code and Markdown links are left alone."""
     sources: dict[int, Hit] = {}
     removed: dict[int, None] = {}
 

@@ -39,7 +39,9 @@ class Scribe:
         self._news: deque[str] = deque(maxlen=NEWS_HELD)
         self._idle: threading.Timer | None = None
         self._heartbeat = Heartbeat(brain.beat, self._news.extend)
-        if stays:
+
+    def keep_time(self) -> None:
+        if self._stays:
             self._heartbeat.start()
 
     def news(self) -> list[str]:
