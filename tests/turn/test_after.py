@@ -187,3 +187,23 @@ def test_with_two_sessions_going_on_a_write_is_credited_to_neither(brain):
     for session in ("one", "other"):
         brain.perceive("Fix the mailer", session)
     assert brain.live_session() is None
+
+
+def test_each_result_on_the_shelf_goes_with_its_own_call_though_ids_are_used_again(brain):
+    for name, input, output in (("Bash", '{"command": "pytest"}', "ok"), ("Bash", '{"command": "git status"}', "")):
+        call, result = ToolCall(name, input, "call_0"), ToolResult(output, call="call_0")
+        brain.record("s", [Turn("assistant", tool_calls=[call]), Turn("tool", tool_results=[result])])
+    assert kinds(brain.audit("All tests pass.", "s")) == ["praise"]
+
+
+def test_a_warning_that_was_sought_without_the_embedder_says_so_and_holds_nothing_up(embedder):
+    class Away:
+        name = embedder.name
+
+        def embed(self, texts, *, query=False):
+            raise cingulum.ModelUnavailable("it is not downloaded")
+
+    with cingulum.open(embedder=Away()) as brain:
+        brain.remember("Never force-push to main")
+        context = brain.warn("make deploy", "s")
+    assert context.degraded and not context.text

@@ -82,6 +82,7 @@ class After:
             )
             desk.churn.spent({"audit": time.perf_counter() - started})
             desk.churn.ran(("audit", bool(found), any(each.kind != "praise" for each in found)))
+        conflicting, _ = conflicts.of(desk, self._search, reply, session.scope, is_action=False)
         against = [
             Finding(
                 "conflict",
@@ -89,7 +90,7 @@ class After:
                 f'It goes against {short(hit.id)} [{hit.label}]: "{hit.text.splitlines()[0]}"',
                 hit.id,
             )
-            for hit, words in conflicts.of(desk, self._search, reply, session.scope, is_action=False)
+            for hit, words in conflicting
         ]
         return Findings([*(each for each in found if each.kind != "praise"), *against] if against else found)
 

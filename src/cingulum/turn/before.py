@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from datetime import datetime
 
 from cingulum.attention.attention import Attention
@@ -89,7 +90,8 @@ class Before:
 
     def warn(self, action: str, id: str, scope: str | None) -> Context:
         with self._sessions.changing(id, scope) as session:
-            hits = [hit for hit, _ in conflicts.of(self._desk, self._search, action, session.scope, is_action=True)]
+            conflicting, lacking = conflicts.of(self._desk, self._search, action, session.scope, is_action=True)
+            hits = [hit for hit, _ in conflicting]
             for hit in hits:
                 if hit.id in session.warned:
                     session.warned.remove(hit.id)
@@ -104,7 +106,8 @@ class Before:
                 else Context()
             )
             session.warned += [hit.id for hit in context.hits if hit in hits]
-        return context
+        # Not in the text, since any text holds the action up.
+        return replace(context, degraded=[*context.degraded, *lacking]) if lacking else context
 
     def note_found(self, id: str, hits: Sequence[Hit]) -> None:
         session = self._sessions.get(id)

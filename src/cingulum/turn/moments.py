@@ -35,10 +35,15 @@ def of(reach: Reach, session: Session, message: str = "") -> Moment:
 def shelved(desk: Desk, session: str) -> list[Evidence]:
     """A session's latest tool calls, with their results."""
     turns = shelf.last(desk.store, session, SHELF_TURNS)
-    actions = {call.id: action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if call.id}
     unnamed = iter([action_of(call.name, call.input) for turn in turns for call in turn.tool_calls if not call.id])
-    results = [result for turn in turns for result in turn.tool_results]
-    return [Evidence(actions.get(each.call) or next(unnamed, "a tool"), each.output, each.ok) for each in results]
+    actions: dict[str, str] = {}
+    evidence: list[Evidence] = []
+    # In order, since some models number their calls afresh in each turn.
+    for turn in turns:
+        actions |= {call.id: action_of(call.name, call.input) for call in turn.tool_calls if call.id}
+        for each in turn.tool_results:
+            evidence.append(Evidence(actions.get(each.call) or next(unnamed, "a tool"), each.output, each.ok))
+    return evidence
 
 
 def steps(evidence: Sequence[Evidence]) -> list[Step]:
