@@ -189,3 +189,11 @@ def test_bad_input_is_refused(brain, bad):
 )
 def test_a_question_splits_at_clauses_and_joined_names(question, parts):
     assert wording.parts(question) == parts
+
+
+def test_a_caller_who_only_looks_leaves_no_sighting(brain):
+    ordinal = brain._desk.memory(brain.remember(FACTS["boat"]).id).ordinal
+    with brain._desk.looking():
+        assert brain.research(QUESTION).evidence
+    assert not brain._desk.churn.shown(ordinal)
+    assert brain.research(QUESTION).evidence and brain._desk.churn.shown(ordinal)

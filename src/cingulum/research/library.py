@@ -104,6 +104,8 @@ class Library:
 
     def count_shown(self, hits: Sequence[Hit], session: str | None) -> None:
         """So that a reader who repeats a memory does not corroborate it."""
+        if self._desk.only_reads:
+            return
         rows = [memories.visible(self._store, hit.id) for hit in hits if hit.kind]
         self._desk.churn.count_shown([row.ordinal for row in rows if row], session, self._desk.clock())
 
