@@ -131,9 +131,11 @@ def test_an_agent_changes_at_once_only_its_own_goals_and_steps(aging):
 def test_a_claim_made_from_a_shell_can_be_confirmed_in_the_live_session(brain):
     id = brain.goals.add("Ship the parser", origin="person").id
     brain.perceive("Let us look at the plans", "s")
-    assert "until the user confirms" in CliRunner().invoke(app, f"goals abandon {id}").stdout
+    reminder = brain.intentions.add("call Sam", at="in 3 days", origin="person").id
+    for command in (f"goals abandon {id}", f"remind --cancel {reminder}"):
+        assert "until the user confirms" in CliRunner().invoke(app, command).stdout
     brain.perceive("yes", "s")
-    assert brain.goals.get(id).state == "abandoned"
+    assert (brain.goals.get(id).state, brain.intentions.get(reminder).state) == ("abandoned", "cancelled")
 
 
 def test_a_reminder_that_the_model_sets_in_a_persons_chat_is_an_agents(tmp_path):

@@ -50,8 +50,8 @@ def remind(
             changed = reminders.snooze(snooze, *filter(None, [at]), origin=origin())
         else:
             close = reminders.done if done is not None else reminders.cancel
-            changed = close(done or cancel or "", origin=origin())
-        show(changed, wording.was_set(changed) if words else wording.listed(changed), as_json)
+            changed = close(done or cancel or "", origin=origin(), session=opened.live_session())
+        show(changed, wording.was_set(changed) if words else wording.changed(changed), as_json)
 
 
 COMMANDS = (remind,)

@@ -10,6 +10,7 @@ from cingulum.errors import InvalidInput, NotFound
 from cingulum.mind.skills import bundle, document, standing
 from cingulum.mind.skills.bundle import Bundle
 from cingulum.mind.skills.disk import Disk, Mark
+from cingulum.mind.skills.records import SkillSource
 from cingulum.mind.skills.sharing import Sharing
 from cingulum.mind.skills.standing import REMOVED, Card
 from cingulum.store import entries
@@ -131,7 +132,8 @@ class Keeping:
         except InvalidInput as error:
             return self.disk.mark(name, mark._replace(problem=str(error)))
         # Agents write files too.
-        source = given.document.maker or ("person" if self._desk.settings.files.trust_edits else "imported")
+        is_trusted = self._desk.settings.files.trust_edits
+        source: SkillSource = given.document.maker or ("person" if is_trusted else "imported")
         if valid != name:
             valid = self.free_name(valid, source)
             (self.disk.root / name).rename(self.disk.root / valid)
