@@ -116,6 +116,20 @@ def edit(export, words, old=None, new=None):
     path.write_text(path.read_text().replace(old, new)) if old else path.unlink()
 
 
+def test_an_export_that_was_cut_short_makes_no_owner(hosting, tmp_path, monkeypatch):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    tenants = hosting()
+    with tenants.using(OWNER, actor="person") as brain:
+        brain.remember("Tea is at four")
+    monkeypatch.setattr(parcel, "_digests", die)
+    with pytest.raises(KeyboardInterrupt):
+        parcel.export(tenants, OWNER, tmp_path / "export")
+    with pytest.raises(cingulum.InvalidInput, match="is an unfinished export"):
+        parcel.take_in(tenants, "bob", tmp_path / "export")
+
+
 @pytest.mark.slow
 def test_an_export_opens_whole_and_comes_back_with_its_edits(hosting, url, tmp_path, embedder):
     storage = "shared" if url else "folder"

@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import listing, markdown, wikilinks
 from cingulum.files.core import IDENTITY, Core, file_of
 from cingulum.records import Session, StoredTurn
@@ -27,20 +26,15 @@ _MARKS = {kind: mark for mark, kind in carried.MARKS.items()}
 
 
 def write_export(folder: Path, store: Store, core: Core, skills: Iterable[Carried], *, served: bool) -> Exported:
-    """Write into a new or empty folder. A `served` brain keeps the server's own folders to itself."""
+    """Write into a folder that is `filling`. A `served` brain keeps the server's own folders to itself."""
     talks = ((each, shelf.read(store, each.id, forgotten=True)) for each in shelf.newest(store, forgotten=True)[::-1])
-    try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
-        (folder / "memories").mkdir(parents=True)
-        documents = {f"core/{name}.md": text for name, text in core.documents().items()}
-        write_core(folder, {file_of(IDENTITY): core.identity(), **documents})
-        with _lines(folder / RECORD) as record:
-            written = _write_memories(folder / "memories", store, record)
-            _carry(record, chain(carried.rest(store), skills))
-        return Exported(written, _write_shelf(folder / SHELF, talks, store, served))
-    except OSError as error:
-        raise StorageError(f"cannot write the export in {folder}: {error.strerror or error}") from error
+    (folder / "memories").mkdir()
+    documents = {f"core/{name}.md": text for name, text in core.documents().items()}
+    write_core(folder, {file_of(IDENTITY): core.identity(), **documents})
+    with _lines(folder / RECORD) as record:
+        written = _write_memories(folder / "memories", store, record)
+        _carry(record, chain(carried.rest(store), skills))
+    return Exported(written, _write_shelf(folder / SHELF, talks, store, served))
 
 
 def write_core(folder: Path, texts: Mapping[str, str]) -> None:

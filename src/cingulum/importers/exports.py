@@ -1,12 +1,13 @@
 """What an import must know of the folder of Cingulum's own export."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from cingulum.errors import InvalidInput, StorageError
-from cingulum.files import core
+from cingulum.files import core, export_folder
 from cingulum.files.export import EXPORT_FORMAT, RECORD, SHELF, SHELF_MARK, write_core
 from cingulum.files.folder import MAX_FILE_BYTES
 from cingulum.importers.entries import Entry
@@ -17,6 +18,14 @@ from cingulum.intake import gate
 from cingulum.intake.desk import Desk
 
 _HEADER_BYTES = 1000
+
+
+def refuse_unfinished(path: Path, found: Sequence[Entry]) -> None:
+    """`path` may hold the export, as a folder or a zip, or be a part of it."""
+    marks = [each.path for each in found if each.path.name == export_folder.UNFINISHED]
+    marks += filter(os.path.exists, (above / export_folder.UNFINISHED for above in path.parents))
+    if marks:
+        raise export_folder.refusal(marks[0].parent)
 
 
 def refuse_newer(found: Sequence[Entry], failures: tuple[type[Exception], ...]) -> None:

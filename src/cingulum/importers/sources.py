@@ -95,6 +95,7 @@ def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | Non
             found, named = [entries.on_disk(path)], True
     except _READ_FAILURES as error:
         raise InvalidInput(f"{path}: {_cause(error)}") from error
+    exports.refuse_unfinished(path, found)
     exports.refuse_newer(found, _READ_FAILURES)
     if not (found or skills):
         hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""

@@ -8,6 +8,7 @@ from cingulum.cognition import scopes
 from cingulum.extraction.extractor import Extractor
 from cingulum.files.core import Core
 from cingulum.files.export import write_export
+from cingulum.files.export_folder import filling
 from cingulum.importers.run import Importer
 from cingulum.importers.sources import scan
 from cingulum.intake import health
@@ -47,6 +48,8 @@ def take_in(
 def give_out(reach: Reach, place: Path, core: Core) -> Exported:
     desk, skills = reach.desk, reach.part(Catalogue)
     skills.keeping.refresh()
-    exported = write_export(place, desk.store.seen_from(scopes.EVERY), core, earlier.every(skills), served=desk.served)
-    transfer.export_all(skills, place)
+    with filling(place):
+        store = desk.store.seen_from(scopes.EVERY)
+        exported = write_export(place, store, core, earlier.every(skills), served=desk.served)
+        transfer.export_all(skills, place)
     return exported

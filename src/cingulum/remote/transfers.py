@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cingulum.errors import InvalidInput
+from cingulum.files import export_folder
 from cingulum.importers.sources import scan
 from cingulum.intake import gate
 from cingulum.mind.skills import bundle, transfer
@@ -38,11 +39,11 @@ def import_from(caller: Caller, given: Given) -> Imported:
 
 def export(caller: Caller, given: Given) -> Any:
     folder = gate.path(given["folder"], "the export")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InvalidInput(f"{folder} is not an empty folder; export into a new or empty one")
+    export_folder.require_empty(folder)
     with tempfile.TemporaryFile() as file:
         exported = caller.download("export", given, file)
-        parcels.unpack(file, folder)
+        with export_folder.filling(folder):
+            parcels.unpack(file, folder)
     return exported
 
 

@@ -4,14 +4,14 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cingulum.brain import Brain
 from cingulum.errors import InvalidInput, NotFound
-from cingulum.files import encodings, markdown
+from cingulum.files import encodings, export_folder, markdown
 from cingulum.files.context import Synced
 from cingulum.files.core import file_of
 from cingulum.files.export import write_core
@@ -48,31 +48,34 @@ class Carried:
 def export(tenants: Tenants, owner: str, place: Path) -> Carried:
     """Into a new or empty folder. The owner may be in use meanwhile."""
     home = tenants.homes.folder(owner)
-    if place.exists() and (not place.is_dir() or any(place.iterdir())):
-        raise InvalidInput(f"{place} is not an empty folder; export into a new or empty one")
+    export_folder.require_empty(place)
     if place.resolve().is_relative_to(tenants.folder.resolve()):
         raise InvalidInput(f"{place} is inside the server's folder, where it could pass for an owner or outlive one")
-    with tenants.visiting(owner) as brain:
-        brain._reach().part(Catalogue).keeping.refresh()  # Another server may have been given a skill.
-        make(place)
-        with custody.new_record(place, LOCAL_OWNER) as target:
-            rows = tenancy.copy(brain._current().store, target, anew=True)
-            files = _copy(home, place, (*WRITTEN, ARCHIVE))
-            for name in filter(lambda name: (home / name).exists(), SIDE_FILES):
-                tenancy.copy_side_file(home / name, place / name, owner, mirror.TABLES)
-            custody.switch_to(target, place)
-    with _as_a_brain(tenants, place, files=True) as brain:
-        problems = brain.files.sync().problems
-        for name, text in core_texts.every(brain._desk.store).items():
-            write_core(place, {file_of(name): text})
-            brain.core.write(name, "")
-    (place / MANIFEST).write_text(json.dumps({"owner": owner, **_digests(place)}, indent=1), "utf-8")
+    with ExitStack() as until_whole:
+        with tenants.visiting(owner) as brain:
+            brain._reach().part(Catalogue).keeping.refresh()  # Another server may have been given a skill.
+            make(place)
+            until_whole.enter_context(export_folder.filling(place))
+            with custody.new_record(place, LOCAL_OWNER) as target:
+                rows = tenancy.copy(brain._current().store, target, anew=True)
+                files = _copy(home, place, (*WRITTEN, ARCHIVE))
+                for name in filter(lambda name: (home / name).exists(), SIDE_FILES):
+                    tenancy.copy_side_file(home / name, place / name, owner, mirror.TABLES)
+                custody.switch_to(target, place)
+        with _as_a_brain(tenants, place, files=True) as brain:
+            problems = brain.files.sync().problems
+            for name, text in core_texts.every(brain._desk.store).items():
+                write_core(place, {file_of(name): text})
+                brain.core.write(name, "")
+        (place / MANIFEST).write_text(json.dumps({"owner": owner, **_digests(place)}, indent=1), "utf-8")
     return Carried(rows=rows, files=files, problems=problems)
 
 
 def take_in(tenants: Tenants, owner: str, place: Path) -> Carried:
     """A brain folder becomes an owner who holds nothing. One who holds something gets the edits to their export."""
     homes, home = tenants.homes, tenants.homes.folder(owner)
+    if (place / export_folder.UNFINISHED).exists():
+        raise export_folder.refusal(place)
     if not (place / RECORD).is_file():
         raise InvalidInput(f"{place} is not a brain folder; `cingulum import` reads other files")
     if place.resolve().is_relative_to(tenants.folder.resolve()):
