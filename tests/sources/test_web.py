@@ -95,3 +95,27 @@ def test_a_bad_answer_is_a_failure_and_changes_nothing(own, sites, monkeypatch, 
     with pytest.raises(cingulum.Error, match=cause):
         own.sources.pull(source)
     assert cause in own.sources.get(source).failure and len(texts(own)) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ATOM.replace("Version 2 is out today", "Hours").replace(
+            '<content type="text">Use a &lt;b&gt; tag.</content>', '<summary>Open at nine.</summary><content src="/a"/>'
+        ),
+        RSS.format("<item><title>Hours</title><description>Open at &#55357;&#xDE00;nine.</description></item>"),
+        '<html xmlns:atom="http://www.w3.org/2005/Atom"><title>Hours</title><p>Open at nine.</p></html>',
+        "<title>Hours</title><width>Open</width> at nine.",
+    ],
+)
+def test_text_is_found_in_markup_that_misleads_the_feed_parser(own, sites, body):
+    own.sources.pull(own.sources.add(sites().put("/", body)).id)
+    assert texts(own) == ["Hours: Open at nine."]
+
+
+def test_markup_that_a_parser_fails_on_is_named(own, sites):
+    site, broken = sites(), RSS.format("<item><title>A</title><description>&#99999999999;</description></item>")
+    with pytest.raises(cingulum.Error, match="a feed that cannot be read"):
+        own.sources.pull(own.sources.add(site.put("/broken", broken)).id)
+    with pytest.raises(cingulum.Error, match="has HTML that cannot be read"):
+        own.sources.pull(own.sources.add(site.put("/odd", "<html><![odd]></html>")).id)

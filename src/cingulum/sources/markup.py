@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from datetime import datetime
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, ParserRejectedMarkup
 from markdownify import MarkdownConverter
 
 from cingulum.errors import InvalidInput
@@ -20,9 +20,16 @@ _CONVERTER = MarkdownConverter(
 )
 
 
+def parsed(html: str | bytes) -> BeautifulSoup:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # It warns of text that looks like an address, or like XML.
+            return BeautifulSoup(html, "html.parser")
+    except ParserRejectedMarkup:
+        raise InvalidInput("has HTML that cannot be read") from None
+
+
 def page_passages(html: str | bytes, at: datetime | None, title: str = "") -> Iterator[Note]:
-    with warnings.catch_warnings(action="ignore"):  # It warns of text that looks like an address, or like XML.
-        page = BeautifulSoup(html, "html.parser")
+    page = parsed(html)
     title = title or (page.title.get_text(" ", strip=True) if page.title else "")
     for tag in [*page.select(_LEFT_OUT), *page.find_all(style=_UNSEEN)]:
         tag.extract()

@@ -1,22 +1,27 @@
 """An RSS or Atom feed, or one page. Nothing that it links to is fetched."""
 
 import io
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
 import feedparser
-from bs4 import BeautifulSoup, UnicodeDammit
+from bs4 import UnicodeDammit
 
+from cingulum.errors import InvalidInput
+from cingulum.importers.items import Note
 from cingulum.records import Problem
 from cingulum.sources.documents import Document, Listing, SourceUnavailable
 from cingulum.sources.fetching import Fetched, fetch
-from cingulum.sources.markup import page_passages, text_passages
+from cingulum.sources.markup import page_passages, parsed, text_passages
 from cingulum.store.rows import digest
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _OPENING_BYTES = 2000
+_ROOT = re.compile(rb"<(html|rss|feed|rdf:rdf)\b", re.IGNORECASE)
+# Some sites write an emoji as its two UTF-16 halves, and the parser fails on either.
+_HALF_A_CHARACTER = re.compile(rb"&#(?:x0*(d[89a-f][0-9a-f]{2})|0*(5[5-7]\d{3}));", re.IGNORECASE)
 
 
 def read(address: str, cursor: tuple[str, ...]) -> Iterator[Listing]:
@@ -25,13 +30,13 @@ def read(address: str, cursor: tuple[str, ...]) -> Iterator[Listing]:
         return
     cursor = tuple(value if (value := fetched.headers.get(name, "")).isascii() else "" for name in _CONDITIONS)
     media = fetched.headers.get("Content-Type", "text/html").partition(";")[0].strip().lower()
-    is_html = b"<html" in fetched.body[:_OPENING_BYTES].lower()
-    # Given a stream, the parser fetches nothing. Servers often call a feed HTML or plain text, so it is always tried.
-    charset = f"; charset={fetched.charset}" if fetched.charset else ""
-    feed = feedparser.parse(
-        io.BytesIO(fetched.body), response_headers={"content-type": f"application/xml{charset}"}, sanitize_html=False
-    )
-    if feed.get("version"):
+    root = _ROOT.search(fetched.body[:_OPENING_BYTES])
+    is_html = root is not None and root[1].lower() == b"html"
+    # Servers often call a feed HTML or plain text. A page that only names a feed's namespace would pass for one.
+    feed = None if is_html else _feed(fetched)
+    if feed is None and root and not is_html:
+        raise SourceUnavailable(f"{address} is a feed that cannot be read")
+    if feed is not None and feed.get("version"):
         is_broken = feed.bozo and not isinstance(feed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe)
         if is_broken and not feed.entries:
             raise SourceUnavailable(f"{address} is a feed that cannot be read")
@@ -44,9 +49,28 @@ def read(address: str, cursor: tuple[str, ...]) -> Iterator[Listing]:
         raise SourceUnavailable(f"{address} is not a feed, a page or text")
 
 
+def _feed(fetched: Fetched) -> Any:
+    """None if the parser fails. Given a stream, it fetches nothing."""
+    charset = f"; charset={fetched.charset}" if fetched.charset else ""
+    body = io.BytesIO(_HALF_A_CHARACTER.sub(_unless_half, fetched.body))
+    try:
+        return feedparser.parse(
+            body, response_headers={"content-type": f"application/xml{charset}"}, sanitize_html=False
+        )
+    except Exception:  # noqa: BLE001  On odd markup it raises anything from TypeError to OverflowError.
+        return None
+
+
+def _unless_half(reference: re.Match[bytes]) -> bytes:
+    return b"" if reference[1] or 0xD800 <= int(reference[2]) <= 0xDFFF else reference[0]
+
+
 def _page(address: str, fetched: Fetched, is_html: bool) -> Document:
     text = UnicodeDammit(fetched.body, list(filter(None, [fetched.charset])), is_html=is_html).unicode_markup or ""
-    notes = list((page_passages if is_html else text_passages)(text, None))
+    try:
+        notes = list((page_passages if is_html else text_passages)(text, None))
+    except InvalidInput as error:
+        raise SourceUnavailable(f"{address} {error}") from error
     if not notes:
         raise SourceUnavailable(f"{address} has no text; its scripts are not run")
     # Its bytes may differ on each visit, by a nonce or an advertisement.
@@ -54,11 +78,15 @@ def _page(address: str, fetched: Fetched, is_html: bool) -> Document:
 
 
 def _entry(address: str, entry: Any) -> Document:
-    title = entry.get("title", "")
-    if "html" in entry.get("title_detail", {}).get("type", ""):
-        title = BeautifulSoup(f"<p>{title}</p>", "html.parser").get_text()
-    content = next(iter(entry.get("content", ())), None) or entry.get("summary_detail") or {}
-    text, link = content.get("value", ""), entry.get("link", "")
+    def said() -> Iterator[Note]:
+        is_marked_up = "html" in entry.get("title_detail", {}).get("type", "")
+        plain = parsed(f"<p>{title}</p>").get_text() if is_marked_up else title
+        return (page_passages if "html" in content.get("type", "") else text_passages)(text, at, plain)
+
+    # The content may be empty, or only point elsewhere.
+    texts = (*entry.get("content", ()), entry.get("summary_detail", {}))
+    content: Any = next((each for each in texts if each.get("value")), {})
+    title, text, link = entry.get("title", ""), content.get("value", ""), entry.get("link", "")
     written = dict(entry).get("updated_parsed") or entry.get("published_parsed")
     at = datetime(*written[:5]).replace(tzinfo=UTC) if written and written[0] >= 1970 else None
     return Document(
@@ -66,5 +94,5 @@ def _entry(address: str, entry: Any) -> Document:
         # A feed may claim any link, so its own address comes first.
         where=f"{address} {link}".strip(),
         stamp=digest(title, text),
-        read=partial(page_passages if "html" in content.get("type", "") else text_passages, text, at, title),
+        read=said,
     )
