@@ -4,6 +4,8 @@ import os
 import re
 import time
 
+from cingulum.importers.relayed import RELAYED
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -49,7 +51,6 @@ PROBE = "CingulumProbe"
 _TAKES_CONTEXT = ("start", "prompt", "after_tool")
 _TAKES_CONTEXT_AT_TOOLS = ("claude-code", "codex")
 _WAKE_UPS = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
-_RELAYED = ("<task-notification", "<teammate-message")
 _TEXT_FIELDS = {"prompt": ("prompt",), "reply": ("text",), "stop": ("last_assistant_message", "prompt_response")}
 # Gemini CLI's word for no reply, and what it puts round our opening when it runs without a terminal.
 _NO_REPLY, _OPENING, _OPENING_END = "[no response text]", "<hook_context>", "</hook_context>"
@@ -111,7 +112,7 @@ def event(client: str, payload: object) -> Fields | None:
         "text": text,
         "private": os.environ.get("CINGULUM_CAPTURE", "").lower() in ("off", "0", "false", "no")
         or (kind == "prompt" and asks_for_privacy(text)),
-        "is_wake_up": payload.get("source") in _WAKE_UPS or text.lstrip().startswith(_RELAYED),
+        "is_wake_up": payload.get("source") in _WAKE_UPS or text.lstrip().startswith(RELAYED),
         "is_subagent": is_subagent,
         "may_send_back": not (payload.get("stop_hook_active") or payload.get("loop_count") or is_cut_short),
         "tool": _text(payload, "tool_name"),

@@ -9,6 +9,7 @@ from cingulum.importers.items import Conversation, Item, Place
 from cingulum.importers.limits import BadRecord
 from cingulum.importers.messages import turn_of, without_tags
 from cingulum.importers.reading import Format, Reading, Record
+from cingulum.importers.relayed import RELAYED
 from cingulum.importers.transcript import Transcript
 from cingulum.importers.values import as_dict, first_text, require_dict
 from cingulum.records import Turn
@@ -22,10 +23,7 @@ _INJECTED_TAGS = (
 )
 _NOISE = ("[Request interrupted by user", "Caveat: The messages below were generated", "<ide_", "<local-command-")
 _COMMAND = ("<command-name>", "<command-message>")
-_NOT_THE_PERSON = (
-    *("<bash-", "<task-notification", "<teammate-message", "Stop hook feedback:"),
-    "This session is being continued from a previous conversation",
-)
+_NOT_THE_PERSON = ("<bash-", *RELAYED)
 
 
 class ClaudeCode(Format):
