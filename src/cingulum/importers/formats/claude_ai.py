@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from cingulum.importers.branches import kept_branch
 from cingulum.importers.items import Conversation, Item, Note
-from cingulum.importers.limits import BadRecord
+from cingulum.importers.limits import BadRecord, Unrecognised
 from cingulum.importers.messages import speaker_of, turn_of
 from cingulum.importers.notes import split_notes, state
 from cingulum.importers.reading import Format, Record
 from cingulum.importers.times import aware
 from cingulum.importers.transcript import Transcript
 from cingulum.importers.values import as_dict, as_list, as_text, first, first_text, require_dict
-from cingulum.records import About, Turn
+from cingulum.records import Turn
 
 _MEMORY_FIELDS = frozenset({"conversations_memory", "project_memories", "memory_files"})
 
@@ -22,7 +23,7 @@ class ClaudeAi(Format):
     @staticmethod
     def recognises(value: Any) -> bool:
         fields = as_dict(value)
-        return "chat_messages" in fields or bool(_MEMORY_FIELDS & fields.keys()) or _is_project(fields)
+        return bool({"chat_messages", *_MEMORY_FIELDS} & fields.keys()) or _is_project(fields) or _is_manifest(fields)
 
     def read(self, record: Record) -> Iterator[Item]:
         fields = require_dict(record.value)
@@ -32,6 +33,8 @@ class ClaudeAi(Format):
             yield from self._project(fields, record.line)
         elif _MEMORY_FIELDS & fields.keys():
             yield from self._memories(fields, record.line)
+        elif _is_manifest(fields):
+            raise Unrecognised("only lists the zips of a claude.ai export; download each export_url, and import those")
         else:
             raise BadRecord("the conversation has no list of chat_messages")
 
@@ -80,12 +83,16 @@ class ClaudeAi(Format):
                 yield from _embedded(replace(template, about="reference"), content, subject)
 
     def _memories(self, fields: Mapping[str, Any], line: int) -> Iterator[Item]:
-        files = as_list(fields.get("memory_files")) or as_dict(fields.get("memory_files")).values()
-        texts: list[tuple[About | None, object]] = [("user", fields.get("conversations_memory"))]
-        texts += [("project", text) for text in as_dict(fields.get("project_memories")).values()]
-        texts += [(None, as_dict(file).get("content", file)) for file in files]
-        for about, text in texts:
-            yield from _embedded(Note("", "", about=about, at=self.reading.entry.modified, line=line), text)
+        template = Note("", "", at=self.reading.entry.modified, line=line)
+        yield from _embedded(replace(template, about="user"), fields.get("conversations_memory"))
+        for text in as_dict(fields.get("project_memories")).values():
+            yield from _embedded(replace(template, about="project"), text)
+        for given in as_list(fields.get("memory_files")) or as_dict(fields.get("memory_files")).values():
+            file = as_dict(given) or {"content": given}
+            at = yield from self.reading.time(file.get("updated_at"), line)
+            # A file is about one person or topic, which its lines need not name again.
+            subject = PurePosixPath(first_text(file, "path")).stem
+            yield from _embedded(replace(template, at=aware(at)) if at else template, file.get("content"), subject)
 
 
 def _embedded(template: Note, markdown: object, subject: str = "") -> Iterator[Note]:
@@ -95,3 +102,7 @@ def _embedded(template: Note, markdown: object, subject: str = "") -> Iterator[N
 
 def _is_project(fields: Mapping[str, Any]) -> bool:
     return {"uuid", "name"} <= fields.keys() and bool({"docs", "prompt_template"} & fields.keys())
+
+
+def _is_manifest(fields: Mapping[str, Any]) -> bool:
+    return any("export_url" in as_dict(each) for each in as_list(fields.get("data_files")))
