@@ -150,3 +150,9 @@ def test_an_outage_degrades_to_words_and_is_made_up_unasked(service, folder, mon
         found = brain.recall("what is my puppy's name")
         assert found.hits[0].id == dog and not found.degraded
     assert set(hosted.LANDMARKS) < {text for each in service.requests for text in each["input"]}
+
+
+@pytest.mark.parametrize(("model", "task"), [("embeddings-v2-base-en", None), ("code-embeddings-0.5b", "qa.passage")])
+def test_jinas_other_models_are_asked_only_for_what_they_have(service, model, task):
+    client(service, f"jina:jina-{model}@{{}}").embed(FACTS)
+    assert [(each.get("task"), each.get("dimensions")) for each in service.requests] == [(task, None)]

@@ -376,3 +376,18 @@ def test_an_answer_that_was_stopped_is_no_result_even_if_it_parses(chain, script
     scripted.say(Say('{"facts": []}', stop=stop))
     with pytest.raises(cingulum.UnusableOutput, match=words):
         chain(spec).structured("Extract.", "…", Facts, "test")
+
+
+def test_llama_cpp_is_told_not_to_think_in_the_way_that_its_older_builds_know(chain, scripted):
+    scripted.otherwise = "Hi"
+    for model, depth in (
+        (f"llama.cpp:@{scripted.url}", "none"),
+        (f"llama.cpp:@{scripted.url}", "some"),
+        (scripted.model, "none"),
+    ):
+        chain(model).answer(replace(HELLO, depth=depth), "chat")
+    assert [each.body.get("chat_template_kwargs") for each in scripted.requests] == [
+        {"enable_thinking": False},
+        None,
+        None,
+    ]

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 PROVIDERS = ("jina", "openai", "ollama", "llama.cpp")
 JINA_URL = "https://api.jina.ai/v1"
 JINA_DIMENSIONS = 1024
+# By a part of their names, the models that lack the `retrieval` tasks, and what they have instead.
+_JINA_OTHER_TASKS = {"code-embeddings": "qa", "embeddings-v2": "", "clip": ""}
 # The index cuts texts far shorter; this bounds a pasted query.
 MAX_CHARACTERS = 4000
 # A request gets `embedder.seconds` once more for this much text.
@@ -96,8 +98,10 @@ class HostedEmbedder:
             raise InvalidInput("embedder.batch and embedder.seconds must be more than 0")
         self._spec = named = _parse(settings.model)
         self._settings = settings
-        # Of Jina's models, only the nano ones are narrower.
-        is_wide = named.provider == "jina" and "nano" not in named.model
+        tasks = (task for family, task in _JINA_OTHER_TASKS.items() if family in named.model)
+        self._task = next(tasks, "retrieval") if named.provider == "jina" else ""
+        # Of Jina's retrieval models, only the nano ones are narrower.
+        is_wide = self._task == "retrieval" and "nano" not in named.model
         self._dimensions = settings.dimensions or (JINA_DIMENSIONS if is_wide else 0)
         # A model is the same at any address. One without a name is known only by where it is.
         model = f"{named.provider}:{named.model}" if named.model else named.name
@@ -149,8 +153,10 @@ class HostedEmbedder:
         body: dict[str, Any] = {"model": self._spec.model, "input": texts}
         if self._dimensions:
             body["dimensions"] = self._dimensions
+        if self._task:
+            body["task"] = f"{self._task}.{'query' if query else 'passage'}"
         if self._spec.provider == "jina":
-            body |= {"task": "retrieval.query" if query else "retrieval.passage", "truncate": True}
+            body["truncate"] = True
         client, name = self._client, self._spec.name
         seconds = self._settings.seconds * (1 + sum(map(len, texts)) / CHARACTERS_PER_WAIT)
         deadline, reply = time.monotonic() + seconds, bytearray()

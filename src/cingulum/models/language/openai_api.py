@@ -30,9 +30,11 @@ def request(spec: Spec, prompt: Prompt, without: frozenset[Feature]) -> dict[str
     if "counts" not in without:
         body["stream_options"] = {"include_usage": True}
     if "thinking" not in without:
-        body["reasoning_effort"] = _EFFORTS[
-            "none" if prompt.tools and "thinking_with_tools" in without else prompt.depth
-        ]
+        depth = "none" if prompt.tools and "thinking_with_tools" in without else prompt.depth
+        body["reasoning_effort"] = _EFFORTS[depth]
+        # Builds before July 2026 ignore the effort, and the model then thinks away the room for its answer.
+        if spec.provider == "llama.cpp" and depth == "none":
+            body["extra_body"] = {"chat_template_kwargs": {"enable_thinking": False}}
     if prompt.tools:
         functions = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in prompt.tools]
         body["tools"] = [{"type": "function", "function": function} for function in functions]
