@@ -105,3 +105,10 @@ def test_a_private_session_is_left_out_until_it_is_included(brain, tmp_path):
     assert not report.turns and "private" in report.hints[0]
     brain.capture.include(session="s1")
     assert brain.import_from(path).turns == 2
+
+
+def test_a_guessed_code_page_is_named(brain, tmp_path):
+    (note := tmp_path / "note.txt").write_text("The café opens at nine.", "utf-8")
+    assert not any("guessed" in hint for hint in brain.import_from(note).hints)
+    note.write_text("The café closes at five.", "cp1252")
+    assert any("guessed to be cp1252" in hint for hint in brain.import_from(note).hints)

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from importers.readers import read
 
 import cingulum
 from cingulum.files.export_folder import UNFINISHED
@@ -28,3 +29,21 @@ def test_an_export_that_was_cut_short_is_refused_until_its_mark_is_deleted(brain
         assert not other.memories()
         (export / UNFINISHED).unlink()
         assert other.import_from(export).memories == 1
+
+
+def test_a_copy_that_lost_the_end_of_its_shelf_or_all_of_it_says_so(brain, tmp_path):
+    brain.record("talk", [cingulum.Turn("user", "Kettles whistle"), cingulum.Turn("user", "Owls hoot")])
+    brain.export(export := tmp_path / "export")
+    assert not read(export).problem_lines
+    shelf = export / "shelf.jsonl"
+    shelf.write_text(shelf.read_text().partition("Kettles")[0].rpartition("\n")[0])
+    assert "is cut short" in brain.import_from(export).problems[0].message
+    shelf.unlink()
+    assert "is missing from the export" in brain.import_from(export).problems[0].message
+
+
+def test_an_export_stays_out_of_the_brain_and_a_backup_is_no_export(brain, folder, tmp_path):
+    with pytest.raises(cingulum.InvalidInput, match="among the brain's own files"):
+        brain.export(folder / "memories" / "copy")
+    with pytest.raises(cingulum.InvalidInput, match="cingulum restore"):
+        brain.import_from(brain.backup(tmp_path / "backup.zip").path)

@@ -135,3 +135,11 @@ def test_an_open_quote_in_a_table_does_not_swallow_the_next_rows(tmp_path):
 
 def test_half_an_emoji_is_replaced(tmp_path):
     assert read(tmp_path / "a.json", [message("a\ud83d 😀")]).texts == ["a\ufffd 😀"]
+
+
+def test_a_stray_quote_far_below_an_open_one_costs_no_row_between_them(tmp_path):
+    rows = ['user,"never closed', "user,one", "user,two", 'user,a 5" nail', "user,three"]
+    result = read(tmp_path / "a.csv", "\n".join(["role,content", *rows, ""]))
+    assert (result.texts, result.problem_lines) == (["one", "two", 'a 5" nail', "three"], [2])
+    result = read(tmp_path / "b.csv", 'role,content\nuser,"one\ntwo\nthree" four\nuser,five\n')
+    assert result.texts == ["five"] and "end on line 4" in result.items[0].message

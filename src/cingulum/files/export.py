@@ -1,7 +1,8 @@
 """Writes a brain's contents as a folder that people can read and `import` takes back."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 from itertools import chain
@@ -92,10 +93,13 @@ def _line(mark: str, record: Session | StoredTurn | Carried) -> str:
     return json.dumps({SHELF_MARK: mark, **asdict(record)}, ensure_ascii=False, default=datetime.isoformat) + "\n"
 
 
-def _lines(path: Path) -> TextIO:
-    file = _create(path)
-    file.write(json.dumps({SHELF_MARK: "export", "format": EXPORT_FORMAT}) + "\n")
-    return file
+@contextmanager
+def _lines(path: Path) -> Iterator[TextIO]:
+    """The last line shows that no copy has cut the file short."""
+    with _create(path) as file:
+        file.write(json.dumps({SHELF_MARK: "export", "format": EXPORT_FORMAT}) + "\n")
+        yield file
+        file.write(json.dumps({SHELF_MARK: "end"}) + "\n")
 
 
 def _create(path: Path) -> TextIO:

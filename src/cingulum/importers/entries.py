@@ -88,7 +88,7 @@ def member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     return PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
 
 
-def unreadable(path: Path, cause: str) -> Entry:
+def unreadable(path: PurePath, cause: str) -> Entry:
     """Stands in for something in a folder that could not be listed, so that it is reported in its turn."""
 
     def refuse() -> NoReturn:

@@ -10,7 +10,7 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.files import core, export_folder
 from cingulum.files.export import EXPORT_FORMAT, RECORD, SHELF, SHELF_MARK, write_core
 from cingulum.files.folder import MAX_FILE_BYTES
-from cingulum.importers.entries import Entry
+from cingulum.importers.entries import Entry, unreadable
 from cingulum.importers.items import Document, Item
 from cingulum.importers.reading import Reading
 from cingulum.importers.values import as_dict
@@ -40,6 +40,14 @@ def refuse_newer(found: Sequence[Entry], failures: tuple[type[Exception], ...]) 
                 f"{entry.path} is in export format {number}, and this version reads up to {EXPORT_FORMAT}; "
                 "upgrade Cingulum"
             )
+
+
+def lacking(found: Sequence[Entry]) -> list[Entry]:
+    """A stand-in for each shelf.jsonl that is gone. record.jsonl may be left out on purpose."""
+    paths = {each.path for each in found}
+    roots = [path.parent for path in paths if path.name == RECORD and path.parent / "memories/INDEX.md" in paths]
+    cause = "is missing from the export, and with it the conversations, goals and reminders"
+    return [unreadable(root / SHELF, cause) for root in sorted(roots) if root / SHELF not in paths]
 
 
 def in_order(found: Sequence[Entry]) -> list[Entry]:

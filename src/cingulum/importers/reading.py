@@ -23,7 +23,7 @@ class Record:
     line: int
 
 
-def _ignore_progress(position: int) -> None:
+def _ignore(_: object) -> None:
     pass
 
 
@@ -35,12 +35,14 @@ class Reading:
     name: str
     clock: Clock
     named: bool = False
-    advance: Callable[[int], None] = _ignore_progress
+    advance: Callable[[int], None] = _ignore
+    decoded: Callable[[str], None] = _ignore
 
     @contextmanager
     def text(self, *, preview: bool = False) -> Iterator[TextIO]:
         """The file from its start. A preview does not count as progress."""
-        with self.entry.open() as file, decode(file, _ignore_progress if preview else self.advance) as text:
+        with self.entry.open() as file, decode(file, _ignore if preview else self.advance) as text:
+            self.decoded(text.encoding)
             yield text
 
     def problem(self, line: int | None, message: str) -> Problem:

@@ -11,7 +11,7 @@ from cingulum.files.export import RECORD
 from cingulum.importers import exports
 from cingulum.importers.carrying import Carrying, Step
 from cingulum.importers.items import Alias, Conversation, Document, Item, Kept, Links, Note, Place, Remainder, Said
-from cingulum.importers.sources import Source
+from cingulum.importers.sources import Source, guesses
 from cingulum.intake import gate, ledger, linking, projects, remember, stale
 from cingulum.intake.desk import Desk
 from cingulum.intake.keeper import Keeper
@@ -99,6 +99,7 @@ class Importer:
         self._flush()
         self._restore_links()
         self._report.sessions = len(self._sessions)
+        self._report.hints += guesses(sources)
         if self._private:
             self._report.hints.append(
                 f"Sessions left out as private: {len(self._private)}. `cingulum capture` lists them."

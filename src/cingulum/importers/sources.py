@@ -4,7 +4,7 @@ import os
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from cingulum.importers.limits import EXPANDS_TOO_FAR, MAX_EXPANSION, BadFile, U
 from cingulum.importers.reading import Reading
 from cingulum.importers.times import Clock
 from cingulum.records import DateOrder, Problem
+from cingulum.store.archive import MANIFEST as BACKUP_MANIFEST
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, zstandard.ZstdError, EOFError, NotImplementedError, sqlite3.Error)
 _READ_FAILURES = (BadFile, OSError, UnicodeError, *_DAMAGE)
@@ -32,7 +33,7 @@ Reader = Callable[[Reading], Iterator[Item]]
 
 
 class Source:
-    """One file to import. `stamp` changes when its content does, and `bytes_read` follows `read`."""
+    """One file to import. `stamp` changes when its content does, and `bytes_read` and `encoding` follow `read`."""
 
     def __init__(self, entry: Entry, *, dates: DateOrder | None, named: bool, reader: Reader = read_items) -> None:
         self._reader = reader
@@ -41,6 +42,7 @@ class Source:
         # Rows that were refused as ambiguous must be read again once the order is given.
         self.stamp = f"{entry.stamp}:{dates}" if dates else entry.stamp
         self.bytes_read = 0
+        self.encoding = ""
         self.open = entry.open
         self._entry, self._dates, self._named = entry, dates, named
 
@@ -50,7 +52,7 @@ class Source:
         clock = Clock(self._dates, survey=self._survey_dates)
         try:
             _refuse_endless(self._entry)
-            yield from self._reader(Reading(self._entry, self.name, clock, self._named, self._advance))
+            yield from self._reader(Reading(self._entry, self.name, clock, self._named, self._advance, self._decoded))
         except Unrecognised as error:
             if self._named or not selection.is_side_file(self._entry.path):
                 yield Problem(self.name, None, str(error))
@@ -60,6 +62,9 @@ class Source:
 
     def _advance(self, position: int) -> None:
         self.bytes_read = max(self.bytes_read, min(position, self.size))
+
+    def _decoded(self, encoding: str) -> None:
+        self.encoding = encoding
 
     def _survey_dates(self) -> set[DateOrder]:
         """Read the file once more, only to learn in which order its other dates are written."""
@@ -100,10 +105,22 @@ def scan(path: Path, *, dates: DateOrder | None = None, skills: list[Path] | Non
     if not (found or skills):
         hint = "; save the spreadsheet as CSV" if path.suffix.lower() in (".xlsx", ".ods") else ""
         raise InvalidInput(f"{path} holds nothing to import: no JSON, JSON Lines, CSV, Markdown or text file{hint}")
+    found += exports.lacking(found)
     core = exports.core_files(found)
     return [
         Source(entry, dates=dates, named=named, reader=exports.document if entry.path in core else read_items)
         for entry in exports.in_order(found)
+    ]
+
+
+def guesses(sources: Sequence[Source]) -> list[str]:
+    """A hint, if any of those that were read is in a code page, which no file names."""
+    if not (guessed := [each for each in sources if each.encoding and not each.encoding.startswith("utf")]):
+        return []
+    first, more = guessed[0], f", and so for {len(guessed) - 1:,} more" if guessed[1:] else ""
+    return [
+        f"The encoding of {first.name} was guessed to be {first.encoding}{more}. "
+        "If letters look wrong, undo the import, save as UTF-8, and import again."
     ]
 
 
@@ -153,6 +170,8 @@ def _members(archive: Path, open_zip: OpenZip, skills: list[Path]) -> list[Entry
         listed = archives.members(archive)
     except InvalidInput as error:
         raise BadFile(str(error)) from None
+    if any(member.filename == BACKUP_MANIFEST for member in listed):
+        raise BadFile("is a backup, which `cingulum restore` brings back")
     if any(".." in entries.member_path(member).parts for member in listed):
         raise BadFile("holds a file that leads out of its folder")
     wanted = [member for member in listed if _wants_member(member)]

@@ -133,11 +133,13 @@ def _rows(source: Iterator[str], header: Header) -> Iterator[tuple[int, list[str
                 yield number, f"the file is cut short, or {_BAD_QUOTE}; nothing below it was read"
                 return
             else:
-                yield number, f"the file is cut short, or {_BAD_QUOTE}" if is_open else _BAD_QUOTE
                 again.extend(islice(source, max(0, _LINES_IN_A_CELL - len(again))))
-                for _ in range(_rest_of_cell(used[0], again, header)):
+                rest = _rest_of_cell(used[0], again, header)
+                lost = f"; it seems to end on line {number + rest}, and all up to there was left out" if rest else ""
+                yield number, (f"the file is cut short, or {_BAD_QUOTE}" if is_open else _BAD_QUOTE) + lost
+                for _ in range(rest):
                     again.popleft()
-                    number += 1
+                number += rest
             number += 1
             used.clear()
 
@@ -155,11 +157,17 @@ def _rest_of_cell(broken: str, following: deque[str], header: Header) -> int:
     if _is_balanced(broken):
         return 0
     for count, line in enumerate(islice(following, _LINES_IN_A_CELL), 1):
-        if not _is_balanced(line):
+        if not (_is_balanced(line) or _is_row_with_a_stray_quote(line, header)):
             before = line.replace('""', "").partition('"')[0].rstrip(" ")
             opens = before.endswith(header.delimiter) or (not before and line.strip() != '"')
             return 0 if opens else count
     return 0
+
+
+def _is_row_with_a_stray_quote(line: str, header: Header) -> bool:
+    """As in `user,a 5" nail`: it has every cell, and its quote neither opens nor closes one."""
+    cells = [cell.strip() for cell in line.split(header.delimiter)]
+    return len(cells) >= len(header.names) and not any(cell.startswith('"') or cell.endswith('"') for cell in cells)
 
 
 def _is_balanced(line: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cingulum.attention.reach import Reach
 from cingulum.cognition import scopes
+from cingulum.errors import InvalidInput
 from cingulum.extraction.extractor import Extractor
 from cingulum.files.core import Core
 from cingulum.files.export import write_export
@@ -47,6 +48,8 @@ def take_in(
 
 def give_out(reach: Reach, place: Path, core: Core) -> Exported:
     desk, skills = reach.desk, reach.part(Catalogue)
+    if not desk.served and place.resolve().is_relative_to(desk.folder.resolve()):
+        raise InvalidInput(f"{place} is among the brain's own files; name a place outside {desk.folder}")
     skills.keeping.refresh()
     with filling(place):
         store = desk.store.seen_from(scopes.EVERY)

@@ -13,7 +13,7 @@ from cingulum.errors import InvalidInput, StorageError
 from cingulum.importers.formats import parcel
 from cingulum.importers.items import Conversation, Document, Item, Note, Place, Said
 from cingulum.importers.run import MAX_LISTED_PROBLEMS
-from cingulum.importers.sources import Source
+from cingulum.importers.sources import Source, guesses
 from cingulum.intake import projects
 from cingulum.mind.skills import bundle
 from cingulum.records import Problem, Progress
@@ -31,6 +31,7 @@ class Packer:
         self._names: dict[str, str] = {}
         self._left_out: set[str] = set()
         self._problems: list[Problem] = []
+        self._guesses: list[str] = []
         self._files = 0
 
     def add(self, sources: Sequence[Source], skills: Sequence[Path], progress: Progress) -> None:
@@ -39,6 +40,7 @@ class Packer:
             self._files += 1
             self._add(source, f"{self._files:07}")
             progress("Reading", done := done + source.size, total)
+        self._guesses += guesses(sources)
         refused = add_skills(self._archive, [each for place in skills for each in bundle.find(place)])
         self._problems += [Problem(place, None, f"the skill was refused: {why}") for place, why in refused.items()]
 
@@ -48,6 +50,7 @@ class Packer:
         report.problems = [*self._problems, *theirs][:MAX_LISTED_PROBLEMS]
         report.problem_count += len(self._problems)
         report.files, report.unchanged_files = self._files, 0
+        report.hints += self._guesses
         if self._left_out:
             report.hints.append(f"Sessions left out as private: {len(self._left_out)}. `cingulum capture` lists them.")
         return report

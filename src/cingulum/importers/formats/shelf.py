@@ -20,6 +20,7 @@ class Shelf(Format):
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading)
         self._conversation = Conversation("", "")
+        self._awaits_end = False
 
     @staticmethod
     def recognises(value: Any) -> bool:
@@ -27,7 +28,8 @@ class Shelf(Format):
 
     def read(self, record: Record) -> Iterator[Item]:
         fields = require_dict(record.value)
-        if fields.get(SHELF_MARK) == "export":
+        if fields.get(SHELF_MARK) in ("export", "end"):
+            self._awaits_end = fields[SHELF_MARK] == "export"
             return
         if self.recognises(fields) and fields[SHELF_MARK] in MARKS:
             yield _remainder(fields, record.line)
@@ -53,6 +55,10 @@ class Shelf(Format):
             raise BadRecord("the turn lacks its session, its speaker or its state")
         conversation = self._conversation if self._conversation.id == session else Conversation(session, "cingulum")
         yield Said(replace(conversation, place=place), _turn(fields), record.line, name, fields["state"])
+
+    def finish(self) -> Iterator[Item]:
+        if self._awaits_end:
+            yield self.reading.problem(None, "is cut short: it lacks the last line that an export writes")
 
 
 def _remainder(fields: Mapping[str, Any], line: int) -> Remainder:
