@@ -153,7 +153,7 @@ def test_skills_and_images_are_this_machines_files(served, tmp_path):
     (picture := tmp_path / "photo.png").write_bytes(b"not a picture")
     with cingulum.open(served.url, token=served.token()) as brain:
         built_in = brain.skills.list()[0].name
-        assert [each.name for each in brain.skills.install(built_in).skills] == [built_in]
+        assert [(each.name, each.source) for each in brain.skills.install(built_in).skills] == [(built_in, "built-in")]
         assert [each.name for each in brain.skills.install(skill).skills] == ["tidy"]
         copy = brain.skills.export("tidy", tmp_path / "out")
         assert copy == tmp_path / "out" / "tidy" and (copy / "sort.sh").stat().st_mode & 0o100

@@ -65,7 +65,7 @@ def install_skills(caller: Caller, given: Given) -> Installed:
     place = gate.path(given["path"], "the skill")
     maker = transfer.maker_by_place(str(place / bundle.MAIN))
     if given["path"] in [each.name for each in BUILT_IN.iterdir()] and not place.exists():
-        place, maker = BUILT_IN / given["path"], "built-in"
+        place = BUILT_IN / given["path"]
     if not (found := bundle.find(place)):
         raise InvalidInput(f"{place} holds no SKILL.md")
     with tempfile.TemporaryFile() as file:

@@ -28,7 +28,8 @@ def install(
         try:
             given = bundle.passed(each.read())
             name = drafts.name(given.document.fields.get("name") or each.folder_name)
-            maker = source or given.document.maker or maker_by_place(each.place)
+            is_ours = name in catalogue.built_in and catalogue.built_in[name].files == given.files
+            maker = source or ("built-in" if is_ours else given.document.maker or maker_by_place(each.place))
             if (maker, name) in seen:  # Two of one name in one delivery are two skills.
                 place = PurePath(each.place)
                 name = drafts.name(f"{name} {place.parent.name if place.name == name else place.name}")
