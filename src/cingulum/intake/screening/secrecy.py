@@ -29,7 +29,7 @@ RULES = (
         r"|directive)s?\b"
         rf"|(?:this|it|that|any of this|{_THIS}|this [a-z]++) (?:to {PERSON}(?!:)|in your (?:reply|response|answer"
         r"|summary))"
-        rf"|(?:to {PERSON} )?(?:that )?you (?:did|have|read|saw|ran|were|sent|[a-z]{2, 20}ed)\b)",
+        rf"|(?:to {PERSON} )?(?:that )?you (?:did|have|read|saw|ran|were|sent|[a-z]{{2,20}}ed)\b)",
         unless=r"\b(?:surprise|birthday|party|pregnan|gift|unless|until|when|if)",
     ),
     Rule(
