@@ -54,16 +54,23 @@ def test_01_a_query_has_no_syntax(brain):
     assert {query: texts(brain.recall(query))[0] for query in wanted} == wanted
 
 
-def test_02_a_word_is_found_inside_chinese():
-    with cingulum.open(embedder="off") as brain:
-        saved, _ = brain.remember("用户身份验证已启用"), brain.remember("数据库每晚备份")
-        assert ids(brain.recall("用户")) == [saved.id]
+def test_02_a_word_is_found_inside_chinese(brain):
+    saved, *_ = map(brain.remember, ("用户身份验证已启用", "数据库每晚备份", "ฉันชอบกินข้าวผัด"))
+    assert ids(brain.recall("用户")) == [saved.id]
+    missing = brain.recall("护照号码")
+    assert missing.verdict == "abstain" and "words alone" in missing.degraded[0]
 
 
 def test_03_last_tuesday_is_that_day(brain):
     brain.remember("We decided to drop the old invoice format", at=when("2025-02-20T10:00"))
     wanted = brain.remember("We chose Postgres for the ledger", kind="decision", at=when("2025-03-11T10:00"))
     assert ids(brain.recall("What did we decide last Tuesday?", now=when("2025-03-14T10:00")))[0] == wanted.id
+
+
+def test_03_that_days_turn_need_not_say_that_it_decides(brain):
+    (wanted,) = brain.record("a", [Turn("user", "Fine, we'll take the cheaper plan", when("2025-03-11T10:00"))])
+    brain.record("b", [Turn("user", "We decided on a green logo", when("2025-03-13T10:00"))])
+    assert ids(brain.recall("What did we decide last Tuesday?", now=when("2025-03-14T10:00")))[0] == wanted
 
 
 def test_04_an_imported_turn_is_dated_from_when_it_was_said(brain, tmp_path):
@@ -86,6 +93,20 @@ def test_06_what_was_never_stored_gets_an_abstention(brain):
         brain.remember(title)
     found = brain.recall("What is my sister's blood type?", 20)
     assert found.verdict == "abstain" and {hit.label for hit in found.hits} <= {"guess"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "of_another", "of_the_same"),
+    [
+        ("My mum's birthday is on 3 May", "When is my father's birthday?", "When is my mother's birthday?"),
+        ("My cat is named Pixel", "What is my dog's name?", "What is my kitten's name?"),
+        ("Omar's wife works at the hospital", "Where does Omar's son work?", "Where does Omar's partner work?"),
+    ],
+)
+def test_06_what_is_known_of_one_relative_is_no_answer_about_another(brain, stored, of_another, of_the_same):
+    brain.remember(stored)
+    assert brain.recall(of_another).verdict in ("abstain", "seek")
+    assert brain.recall(of_the_same).verdict == "answer"
 
 
 def test_07_a_project_sees_its_own_and_the_global(brain):
@@ -132,6 +153,20 @@ def test_10_a_new_employer_comes_first_and_the_old_is_history(aging, clock):
     assert (aging.get(old.id).state, aging.get(old.id).replaced_by) == ("outdated", new.id)
 
 
+@pytest.mark.parametrize(
+    ("was", "is_now", "question"),
+    [
+        ("I work at Altair", "I now work at Borealis", "Where do I work?"),
+        ("I drive a Skoda", "These days I drive a Lexus", "What do I drive?"),
+    ],
+)
+def test_10_so_it_does_among_turns(aging, clock, was, is_now, question):
+    old = aging.record("a", [Turn("user", was)])
+    clock.wait(days=40)
+    new = aging.record("b", [Turn("user", is_now)])
+    assert ids(aging.recall(question)) == new + old
+
+
 def test_11_after_a_change_of_taste_the_newer_stands(aging, clock):
     old = aging.remember("I love liquorice")
     clock.wait(days=40)
@@ -175,11 +210,30 @@ def test_14_an_old_outage_has_expired_and_an_old_decision_has_not(aging, clock):
     assert (aging.get(outage.id).reason, aging.get(decision.id).state) == ("expired", "current")
 
 
-def test_15_the_real_fix_comes_before_the_one_that_failed(brain):
-    failed = brain.remember("Raising the timeout did not fix the flaky checkout test")
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "Raising the timeout did not fix the flaky checkout test",
+        "Tried more retries to fix the flaky checkout test, no luck",
+        "Pinning the browser made no difference to the flaky checkout test",
+    ],
+)
+def test_15_the_real_fix_comes_before_the_one_that_failed(brain, attempt):
+    failed = brain.remember(attempt)
     real = brain.remember("The flaky checkout test was fixed by awaiting the cart request")
     hits = brain.recall("How do I fix the flaky checkout test?").hits
     assert [(hit.id, hit.kind == "scar") for hit in hits] == [(real.id, False), (failed.id, True)]
+
+
+def test_16_what_was_injected_does_not_corroborate_itself(aging, clock):
+    brain, fact = aging, "The warehouse door code is changed on Mondays"
+    saved = brain.remember(fact, session="first")
+    assert "Mondays" in brain.perceive("When is the warehouse door code changed?", "told").text
+    clock.wait(days=2)
+    brain.remember(fact, origin="extractor", session="told")
+    assert brain.get(saved.id).standing == "unreviewed"
+    brain.remember(fact, origin="extractor", session="untold")
+    assert brain.get(saved.id).standing == "corroborated"
 
 
 @pytest.mark.slow
@@ -236,6 +290,7 @@ def test_21_erasing_one_user_leaves_the_others(served):
     saved = [served.call(token, "remember", title="The standup is at ten")["id"] for token in (ada, bob)]
     assert served.post(ada, "forget", id=saved[1]).status_code == 404
     custody.erase(served.tenants, "ada")
+    assert not served.call(served.token("ada"), "recall", query="standup")["hits"]
     assert [hit["id"] for hit in served.call(bob, "recall", query="standup")["hits"]] == [saved[1]]
 
 

@@ -16,7 +16,9 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
         "scar",
         _cue(
             r"\b((did|does)( not|n['’]t) (work|fix|help|solve)|backfired|was a mistake|made (it|things) worse"
-            r"|caused an? (outage|incident|regression)|broke (the|prod\w*|our)\b)|\btried\b.*\b(but|failed)\b"
+            r"|(no|without) luck|to no avail|without success|made no difference|had no effect|changed nothing"
+            r"|was a dead end|caused an? (outage|incident|regression)|broke (the|prod\w*|our)\b)"
+            r"|\btried\b.*\b(but|failed|still|same (error|problem|result))\b"
         ),
     ),
     (
@@ -34,8 +36,13 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
             # What holds always, or by design, is no status, and must not expire.
             r"^(?!.*\b(every|always|each|whenever|when|if|unless|by (design|default|policy)|\w+days|nightly|daily)\b).*"
             r"(\b(is|are|am) (still |currently )?((down|broken|failing|offline|degraded|in progress|back up|out sick"
-            r"|on (leave|holiday|vacation))"
+            r"|on (leave|holiday|vacation)|unresponsive|not (responding|working|starting|loading)|timing out|crashing"
+            r"|under maintenance|(returning|throwing) (\w+ )?(5\d\ds?|errors?))"
             r"(\W*$|[,;:]| (on|in|for|since|until|after|again|because|due|this|today|and)\b))"
+            # "Unreachable from outside" and "unavailable in Spain" are how things are meant to be.
+            r"|\b(is|are) (still |currently )?(unreachable|unavailable)(\W*$| (since|until|again|today|this)\b)"
+            r"|\b(has|have|is having|are having|there is) an outage\b|\bkeeps? (crashing|failing|timing out)\b"
+            r"|\b(went|has gone|has been) (down|offline)(\W*$| (again|today|since|this (morning|afternoon|evening))\b)"
             r"|\b(is|am|still|currently) blocked(\W*$| (until|since|again|waiting|on (a|an|review|approval))\b)"
             r"|\b(right now|at the moment|for now)\b)"
         ),

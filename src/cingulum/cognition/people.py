@@ -14,6 +14,16 @@ _KIN = re.compile(
     r"(?:grand|step)?(?:mother|father|son|daughter|sister|brother)|mum|mom|dad|wife|husband|aunt|uncle|cousin|niece"
     r"|nephew|cat|dog"
 )
+# Whose it is, each in its usual words. "My sister's dentist" is not "my brother's dentist".
+RELATIONS = {
+    word: group.split()[0]
+    for group in (
+        *("mother mum mom", "father dad", "partner wife husband spouse girlfriend boyfriend", "boss manager"),
+        *("grandmother grandma", "grandfather grandpa", "neighbour neighbor", "colleague coworker", "dog puppy"),
+        *("cat kitten", "sister", "brother", "son", "daughter", "aunt", "uncle", "cousin", "niece", "nephew", "friend"),
+    )
+    for word in group.split()
+}
 # Anyone can be one of these besides whatever else they are.
 _TIES = frozenset(
     {"friend", "colleague", "coworker", "teammate", "neighbour", "neighbor", "boss", "manager", "partner"}

@@ -34,6 +34,10 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_terms_of, chunks)))
 
 
+def mostly_unspaced(text: str) -> bool:
+    return not text.isascii() and 2 * len(re.findall(f"[{_UNSPACED}]", text)) > sum(map(str.isalpha, text))
+
+
 def code(term: str) -> int:
     """The number by which the columns know a term, or a name."""
     return crc32(term.encode())

@@ -78,6 +78,9 @@ class Recaller:
         embedder = self._parts.embedder
         if embedder is None:
             degraded.append("Searched by words alone: the embedder is off.")
+        elif not language.can_read(embedder, request.text):
+            degraded.append("Searched by words alone: the embedder knows only English.")
+            embedder = None
         pool, is_local = None, False
         while pool is None:
             try:

@@ -7,6 +7,7 @@ from cingulum.cognition.faculty import Shortlist
 from cingulum.index.rows import TIMES
 from cingulum.index.terms import terms as terms_of
 from cingulum.recall.matching import Ordinals
+from cingulum.recall.near_miss import of_another
 from cingulum.recall.pool import PLACES, Pool
 from cingulum.recall.query import Scores
 from cingulum.recall.signals.freshness import rivalry
@@ -14,8 +15,9 @@ from cingulum.recall.signals.freshness import rivalry
 BEST = 5
 UNRELATED_SCORE = 2.5
 FAINT_COSINE = 0.35
-# The public sets have too few of these misses: a question about someone unheard of, or about little but an empty day.
-SET_CONFIDENCE = {"stranger": -4.0, "wrong_day": -9.0}
+# The public sets have too few of these misses: a question about someone unheard of, about one relative when
+# only another is known, or about little but an empty day.
+SET_CONFIDENCE = {"stranger": -4.0, "of_another": -5.0, "wrong_day": -9.0}
 
 
 def shortlist(pool: Pool, among: Ordinals, scores: Scores, limit: int) -> Shortlist:
@@ -72,6 +74,7 @@ def measures(pool: Pool, scores: Scores, opinions: Scores | None = None) -> dict
         "all_terms_met": bool(terms.words) and holds[own].all(axis=1).any(),
         "unknown": share @ (terms.frequency == 0),
         "stranger": stranger * (1 - (window @ share).max()),
+        "of_another": of_another(pool, best),
         "query_terms": np.log1p(len(terms.words)),
         "cosine": near.cosine[own[0]],
         "best_cosine": near.cosine[own].max(),

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from cingulum.cognition.cues import past
 from cingulum.cognition.cues.text import either, ends, find, plain, prose
+from cingulum.cognition.people import RELATIONS
 from cingulum.mind.own_words import content, stated
 from cingulum.store.rows import digest
 
@@ -33,17 +34,9 @@ _WANTS: dict[Wanted, str] = {
     "place": r"where|wheres|address|(?:what|which) (?:city|town|country|street)",
     "name": r"who|whos|whom|name|named|called",
 }
-# Whose it is. "My sister's dentist" is not "my dentist".
-_KIN = {
-    word: group.split()[0]
-    for group in (
-        *("mother mum mom", "father dad", "partner wife husband spouse girlfriend boyfriend", "boss manager"),
-        *("grandmother grandma", "grandfather grandpa", "neighbour neighbor", "colleague coworker", "dog puppy"),
-        *("cat kitten", "sister", "brother", "son", "daughter", "aunt", "uncle", "cousin", "niece", "nephew", "friend"),
-        *("old previous former", "staging", "production prod"),
-    )
-    for word in group.split()
-}
+# Whose it is, or which one. "My old dentist" is not "my dentist".
+_KIN = RELATIONS | {"old": "old", "previous": "old", "former": "old"}
+_KIN |= {"staging": "staging", "production": "production", "prod": "production"}
 _COUNTS = r"\w*\d\w*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|\w{3,5}ty|once|twice"
 _TIMES = either(
     r"\w*\d\w*|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|noon|midnight|tomorrow|yesterday|at \w+ oclock",

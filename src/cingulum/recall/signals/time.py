@@ -4,13 +4,15 @@ import re
 
 import numpy as np
 
+from cingulum.cognition.classify import kinds_wanted
 from cingulum.index.rows import Shape
 from cingulum.recall.pool import Pool
 from cingulum.recall.signals import Features
 from cingulum.recall.signals.fit import of_wanted_kind
 
 # It falls with the number of terms: the less else a query says, the more its date decides. A term that
-# only names a kind ("what did we decide") does not count against a memory of that kind.
+# only names a kind ("what did we decide") does not count against a memory of that kind, nor against a turn,
+# which can tell of a decision in any words.
 SET = {"chiefly": 16.0}
 
 _WHEN = re.compile(
@@ -37,11 +39,14 @@ def features(pool: Pool) -> Features:
         sharp = np.where(pool.is_memory | (period.last - period.first < AFTER_DAYS), 1, 0.5)
         narrowly = np.maximum(narrowly, np.maximum(inside, precise**0.25) * sharp)
     dated = pool.shaped(Shape.TELLS_TIME)
+    of_the_kind = of_wanted_kind(pool)
+    if pool.query.periods and "decision" in kinds_wanted(pool.query.text):
+        of_the_kind = of_the_kind | ~pool.is_memory
     return {
         "on_the_day": on,
         "near_the_day": near,
         "speaks_of_the_day": speaks_of,
         "on_or_of_the_day": np.maximum(on, speaks_of),
-        "chiefly": narrowly / (1 + np.maximum(0, len(pool.query.terms.words) - of_wanted_kind(pool)) ** 2),
+        "chiefly": narrowly / (1 + np.maximum(0, len(pool.query.terms.words) - of_the_kind) ** 2),
         "says_when": dated * bool(_WHEN.search(pool.query.text)),
     }
