@@ -135,3 +135,14 @@ def test_doctor_says_how_to_mend_what_fails(folder):
     failures = {each["name"]: each["mend"] for each in json.loads(done.stdout)["checks"] if not each["ok"]}
     assert done.returncode == 1 and set(failures) == {"record", "claude-code"}
     assert "backup" in failures["record"] and "cingulum connect claude-code" in failures["claude-code"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "named"),
+    [('audit.patterns = ["(unclosed => x"]', "(unclosed"), ('intentions.quiet = "10pm-7am"', "intentions.quiet")],
+)
+def test_doctor_tries_the_settings_that_are_read_late(folder, setting, named):
+    configure(folder, setting)
+    (failed,) = [each for each in json.loads(run("doctor", "--json").stdout)["checks"] if not each["ok"]]
+    assert failed["name"] == "settings" and named in failed["detail"]

@@ -20,6 +20,7 @@ from cingulum.hooks.command import PATIENCE_SECONDS
 from cingulum.hooks.connect import connections, programs
 from cingulum.hooks.quarters import LOG, Quarters
 from cingulum.intake.health import EMBEDDER_OFF
+from cingulum.mind.intentions.tact import is_quiet
 from cingulum.models import hub
 from cingulum.models.choice import embedder_of
 from cingulum.models.hosted import is_hosted
@@ -29,6 +30,7 @@ from cingulum.repair.findings import MOST_NAMED, Damage
 from cingulum.repair.survey import survey
 from cingulum.reports import Status
 from cingulum.store import postgres
+from cingulum.turn.audit import check_patterns
 
 SERVER_SECONDS = 10.0
 _REACH = "Check the folder's permissions and the free space, or that the database's server runs."
@@ -107,6 +109,9 @@ def _brain(folder: Path | str, chosen: settings.Settings) -> Iterator[Check]:
     try:
         with opening.open(folder, actor="doctor") as brain:
             yield from _parts(brain, chosen)
+            # These are read only when they are used, which is too late to learn of a slip.
+            check_patterns(chosen.audit.patterns)
+            is_quiet(brain.clock(), chosen.intentions.quiet)
     except InvalidInput as error:
         yield Check("settings", False, str(error), f"Correct --brain, CINGULUM_HOME or {settings.CONFIG_FILE}.")
     except (Error, OSError) as error:
