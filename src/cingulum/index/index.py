@@ -294,6 +294,8 @@ class Index:
             while part.position < head and not self._stopping():
                 progress(stage, part.position - start, head - start)
                 self._advance(part, head, LOCK_SECONDS)
+            if start < head <= part.position:
+                progress(stage, head - start, head - start)
             if part is generation.columns and part.position >= head:
                 generation.tidy()
         stale = self._not_held(generation, generation.stale_vectors()) if embed else []
