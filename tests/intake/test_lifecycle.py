@@ -189,6 +189,7 @@ def test_working_memory_takes_no_secret_and_no_planted_instruction(aging, folder
         ("The VPN has an outage", True),
         ("Runner 2 went down this morning", True),
         ("The admin page is unreachable from outside", False),
+        ("Anna is not working for Acme", False),
         ("Pay Later is unavailable in Spain", False),
         ("The error rate went down after the rewrite", False),
         ("Force pushes are blocked on main", False),

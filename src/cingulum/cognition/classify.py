@@ -36,11 +36,12 @@ _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
             # What holds always, or by design, is no status, and must not expire.
             r"^(?!.*\b(every|always|each|whenever|when|if|unless|by (design|default|policy)|\w+days|nightly|daily)\b).*"
             r"(\b(is|are|am) (still |currently )?((down|broken|failing|offline|degraded|in progress|back up|out sick"
-            r"|on (leave|holiday|vacation)|unresponsive|not (responding|working|starting|loading)|timing out|crashing"
+            r"|on (leave|holiday|vacation)|unresponsive|not (responding|starting|loading)|timing out|crashing"
             r"|under maintenance|(returning|throwing) (\w+ )?(5\d\ds?|errors?))"
             r"(\W*$|[,;:]| (on|in|for|since|until|after|again|because|due|this|today|and)\b))"
             # "Unreachable from outside" and "unavailable in Spain" are how things are meant to be.
-            r"|\b(is|are) (still |currently )?(unreachable|unavailable)(\W*$| (since|until|again|today|this)\b)"
+            r"|\b(is|are) (still |currently )?(unreachable|unavailable|not working)"
+            r"(\W*$| (since|until|again|today|this)\b)"
             r"|\b(has|have|is having|are having|there is) an outage\b|\bkeeps? (crashing|failing|timing out)\b"
             r"|\b(went|has gone|has been) (down|offline)(\W*$| (again|today|since|this (morning|afternoon|evening))\b)"
             r"|\b(is|am|still|currently) blocked(\W*$| (until|since|again|waiting|on (a|an|review|approval))\b)"
