@@ -340,6 +340,17 @@ def test_history_is_offered_at_a_terminal(terminal):
     assert "Imported 2 turns" in cli("connect", "claude-code", answers="y\ny\n")
 
 
+def test_a_projects_history_is_found_under_the_name_that_claude_code_gives_it():
+    def history_of(project):
+        return clients.history(clients.CLAUDE_CODE, Path(project))
+
+    short = write(".claude/projects/-my-shop---/s.jsonl", "").parent
+    long = write(f".claude/projects/-{'a' * 199}-1x2y3z/s.jsonl", "").parent
+    assert history_of("/my_shop/🛒") == [short] and history_of(f"/{'a' * 240}/{'b' * 240}") == [long]
+    write(f".claude/projects/-{'a' * 199}-9q8r7s/s.jsonl", "")
+    assert history_of(f"/{'a' * 240}") == []
+
+
 def test_without_a_terminal_history_is_imported_only_when_asked_for(folder):
     past_conversation()
     done = run("connect", "claude-code", env={**os.environ, "PYTHONIOENCODING": "ascii"})

@@ -11,6 +11,8 @@ from cingulum.errors import InvalidInput
 # Far longer than a hook's own deadline, so that only a hook that hangs is cut off.
 TIMEOUT_SECONDS = 10
 WORKSPACE = "${workspaceFolder}"
+# Claude Code cuts a longer name of a project's folder here, and adds a hash that it does not document.
+_CLAUDE_NAME_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,19 @@ def history(client: Client, project: Path | None) -> list[Path]:
     """The folders of past conversations that an importer reads. Only Claude Code files them by project."""
     folders = []
     if client is CLAUDE_CODE:
-        folders = [_claude_home() / "projects" / (re.sub(r"[^A-Za-z0-9]", "-", str(project)) if project else "")]
+        folders = _claude_history_of(project) if project else [_claude_home() / "projects"]
     elif client is CODEX:
         folders = [_codex_home() / "sessions", _codex_home() / "archived_sessions"]
     return [folder for folder in folders if any(folder.rglob("*.jsonl*"))]
+
+
+def _claude_history_of(project: Path) -> list[Path]:
+    # Claude Code writes a dash for each UTF-16 unit, so two for an emoji.
+    name = re.sub(r"[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", str(project))
+    if len(name) <= _CLAUDE_NAME_CHARACTERS:
+        return [_claude_home() / "projects" / name]
+    alike = list((_claude_home() / "projects").glob(f"{name[:_CLAUDE_NAME_CHARACTERS]}-*"))
+    return alike if len(alike) == 1 else []  # Of several, any might be another project's.
 
 
 def _user_files(client: Client) -> tuple[Path | None, Path | None]:
