@@ -1,10 +1,12 @@
 import threading
 
+import pytest
 from extraction.reading import proposing, read, talk, titles
 from helpers import configure, files_holding
 from scripted import Hang, Status
 
 import cingulum
+from cingulum.extraction import window
 
 BEES = proposing("The user keeps bees")
 
@@ -84,6 +86,25 @@ def test_a_model_that_is_down_is_asked_once_for_the_whole_queue_and_nothing_is_l
     clock.wait(minutes=1)
     scripted.otherwise = BEES
     assert reader.extraction.run().waiting == 0
+
+
+def test_a_session_that_always_raises_holds_up_no_other(reader, scripted, clock, monkeypatch):
+    def read_all_but_one(store, session, *rest, read=window.read):
+        if session == "cursed":
+            raise RuntimeError("unforeseen")
+        return read(store, session, *rest)
+
+    monkeypatch.setattr(window, "read", read_all_but_one)
+    scripted.otherwise = BEES
+    for session in ("cursed", "sound"):
+        talk(reader, session, "I keep bees.")
+        reader.extraction.request(session)
+    for _ in range(2):
+        clock.wait(minutes=1)
+        with pytest.raises(RuntimeError):
+            reader.extraction.run()
+    assert [each.title for each in reader.memories()] == ["The user keeps bees"]
+    assert reader.extraction.waiting() == 1
 
 
 def test_the_daily_cap_leaves_work_waiting(folder, scripted, embedder, clock):

@@ -73,8 +73,9 @@ class Worker:
         try:
             yield
         except BaseException:
+            # To the back of the queue, so that a session that always raises holds up no other.
             with suppress(StorageError):
-                self._release(row)
+                self._release(row, due_at=self._desk.clock())
             raise
         finally:
             done.set()
