@@ -330,9 +330,13 @@ class Finding:
 
 
 class Findings(list[Finding]):
-    """Faults first. In strict mode, `send_back` is what to tell the agent, once for each message of the user's."""
+    """Faults first. In strict mode, `send_back` is what to tell the agent, once for each message of the user's.
+
+    `degraded` says what the search for conflicts had to do without.
+    """
 
     send_back: str = ""
+    degraded: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -37,6 +37,12 @@ def test_it_has_every_member_of_a_local_brain_and_says_which_need_one(served):
         remote.status()
 
 
+def test_findings_keep_what_is_beside_them(served):
+    with cingulum.open(served.url, token=served.token()) as brain:
+        findings = brain.audit("All tests pass.", "talk", [])
+    assert [each.kind for each in findings] == ["claim"] and "words" in " ".join(findings.degraded)
+
+
 def test_a_write_whose_answer_is_lost_is_retried_and_made_once(served, relay):
     def answer(request):
         headers = {name: request.headers[name] for name in PASSED_ON}

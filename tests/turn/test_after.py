@@ -35,6 +35,13 @@ def test_strict_mode_sends_the_agent_back_once_for_each_message(folder, embedder
             assert not brain.audit("As an AI, I cannot be sure.", "s", []).send_back
 
 
+def test_an_audit_says_when_its_search_for_conflicts_was_degraded(brain):
+    brain.remember("Never force-push to main", kind="rule")
+    assert not brain.audit("I will open a pull request.", "s", []).degraded
+    with cingulum.open(embedder="off") as bare:
+        assert "words" in " ".join(bare.audit("I will open a pull request.", "s", []).degraded)
+
+
 def test_a_bad_pattern_is_named(folder):
     configure(folder, "audit.patterns = ['(unclosed']")
     with pytest.raises(InvalidInput, match="unclosed"), cingulum.open(embedder="off") as brain:

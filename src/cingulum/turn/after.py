@@ -82,7 +82,7 @@ class After:
             )
             desk.churn.spent({"audit": time.perf_counter() - started})
             desk.churn.ran(("audit", bool(found), any(each.kind != "praise" for each in found)))
-        conflicting, _ = conflicts.of(desk, self._search, reply, session.scope, is_action=False)
+        conflicting, lacking = conflicts.of(desk, self._search, reply, session.scope, is_action=False)
         against = [
             Finding(
                 "conflict",
@@ -92,7 +92,9 @@ class After:
             )
             for hit, words in conflicting
         ]
-        return Findings([*(each for each in found if each.kind != "praise"), *against] if against else found)
+        findings = Findings([*(each for each in found if each.kind != "praise"), *against] if against else found)
+        findings.degraded = lacking
+        return findings
 
     def _reflect(self, session: Session, findings: Findings, *, quoting: bool) -> None:
         churn, faults = self._desk.churn, [each for each in findings if each.kind != "praise"]
