@@ -10,7 +10,7 @@ from statistics import mean
 
 import cingulum
 from benchmarks.brains import NO_FILES
-from benchmarks.cache import CachedEmbedder
+from benchmarks.cache import CachedEmbedder, CachedReranker
 from benchmarks.year import world
 
 START = datetime(2025, 1, 1, 9, tzinfo=UTC)
@@ -43,6 +43,7 @@ def live(seed: int, arm: str, embedder, outcome: Outcome, days: int = world.DAYS
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.toml").write_text(f"{NO_FILES}\n{ARMS[arm]}")
         with cingulum.open(folder, embedder=embedder, clock=lambda: now) as brain:
+            brain._recaller.reranker = CachedReranker()  # Curiosity searches thoroughly each night.
             for number, day in enumerate(year.days[:days]):
                 now = START + timedelta(days=number)
                 ids |= {title: brain.remember(title, kind=kind).id for title, kind in day.notes}
