@@ -25,6 +25,14 @@ class Embedded(NamedTuple):
     vectors: NDArray[np.float32]
 
 
+def dots(rows: NDArray[np.float32], others: NDArray[np.float32]) -> NDArray[np.float32]:
+    """`rows @ others.T` on one thread. BLAS shares out even a small product, and waits tens of ms for a busy core."""
+    if not (rows.size and others.size):
+        return np.zeros((len(rows), len(others)), np.float32)
+    rows, others = np.ascontiguousarray(rows, np.float32), np.ascontiguousarray(others, np.float32)
+    return np.asarray(simsimd.cdist(rows, others, metric="dot", out_dtype="float32"))
+
+
 def quantise(vectors: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Each row uses the whole int8 range. Times its scale, it is a unit vector."""
     peak = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), np.finfo(np.float32).tiny * 127)

@@ -7,6 +7,7 @@ from importlib import import_module
 import numpy as np
 from numpy.typing import NDArray
 
+from cingulum.index.vectors import dots
 from cingulum.recall.pool import Pool
 from cingulum.recall.query import Scores
 from cingulum.recall.signals import Features
@@ -55,4 +56,4 @@ class Ranker:
             belongs = np.array([[name.startswith(f"{each}.") for name in found] for each in self.signals], np.float32)
             self._compiled = weights, belongs
         weights, belongs = self._compiled
-        return belongs @ (np.array(list(found.values()), np.float32) * weights[:, styles(pool)])
+        return dots(belongs, (np.array(list(found.values()), np.float32) * weights[:, styles(pool)]).T)

@@ -6,6 +6,7 @@ from cingulum.cognition.entities import subjects
 from cingulum.cognition.faculty import Shortlist
 from cingulum.index.rows import TIMES
 from cingulum.index.terms import terms as terms_of
+from cingulum.index.vectors import dots
 from cingulum.recall.matching import Ordinals
 from cingulum.recall.near_miss import of_another
 from cingulum.recall.pool import PLACES, Pool
@@ -28,7 +29,7 @@ def shortlist(pool: Pool, among: Ordinals, scores: Scores, limit: int) -> Shortl
         scores=scores[among],
         sources=np.where(is_memory, -pool.ordinals[among], rows["session"]),
         times=rows["at"],
-        alike=pool.units[among] @ pool.units[among].T if pool.likeness.vectors else _shared_terms(pool, among),
+        alike=dots(pool.units[among], pool.units[among]) if pool.likeness.vectors else _shared_terms(pool, among),
         superseded=rivalry(pool, among) * is_memory if has_versions else np.zeros((len(among),) * 2, np.float32),
     )
 
@@ -40,7 +41,7 @@ def _shared_terms(pool: Pool, among: Ordinals) -> Scores:
     holds = np.zeros((len(among), columns.max(initial=0) + 1), np.float32)
     holds[np.repeat(np.arange(len(among)), [len(some) for some in codes]), columns] = 1
     holds /= np.sqrt(np.maximum(1, holds.sum(axis=1, keepdims=True)))
-    return holds @ holds.T
+    return dots(holds, holds)
 
 
 def lead(scores: Scores) -> float:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cingulum.faculties.control.bans import bans_in
 from cingulum.faculties.control.concepts import concepts, key_concepts
+from cingulum.index.vectors import dots
 from cingulum.models.entailment import Entailer
 from cingulum.records import Embedder
 from cingulum.turn.passages import choose, cut
@@ -140,7 +141,7 @@ class Exchange:
         our_vectors, their_vectors = np.split(self._embed(ours + theirs), [len(ours)])
         # A word matters as far as it carries the memory's meaning and not the prompt's.
         weights = (our_vectors @ (vector - prompt)).clip(0.02)
-        matches = ((our_vectors @ their_vectors.T).max(axis=1) - CHANCE_LIKENESS).clip(0) / (1 - CHANCE_LIKENESS)
+        matches = (dots(our_vectors, their_vectors).max(axis=1) - CHANCE_LIKENESS).clip(0) / (1 - CHANCE_LIKENESS)
         return {
             "words_matched": float(weights @ matches / weights.sum()),
             "words_evoked": float(np.sort(their_vectors @ (vector - prompt))[-3:].mean()),

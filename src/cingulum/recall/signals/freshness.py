@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cingulum.index.rows import KINDS
+from cingulum.index.vectors import dots
 from cingulum.recall.matching import Ordinals
 from cingulum.recall.pool import Pool
 from cingulum.recall.query import Scores
@@ -38,7 +39,7 @@ def rivalry(pool: Pool, among: Ordinals) -> Scores:
     one_fact &= (rows["kind"] != KINDS.index("event")) & (rows["kind"] != KINDS.index("scar"))
     alike = (rows["role"] == rows["role"][:, None]) & (rows["speaker"] == rows["speaker"][:, None])
     alike &= (rows["scope"] == rows["scope"][:, None]) & (covers >= covers[:, None] - NEARLY)
-    sureness = np.clip((units @ units.T - ALIKE) / (SAME - ALIKE), 0, 1)
+    sureness = np.clip((dots(units, units) - ALIKE) / (SAME - ALIKE), 0, 1)
     # "I work at Altair" and "I now work at Borealis" are far apart as vectors, and plainly answer one question.
     answers = _bare_answers(pool, among)
     sureness = np.maximum(sureness, answers & answers[:, None])
